@@ -1,0 +1,26 @@
+/* Runs on a network: the stepping kernel between exchanges, and sweeps of games at them. */
+#ifndef SHOAL_AGENTS_AGENTS_H
+#define SHOAL_AGENTS_AGENTS_H
+
+#include "plan/plan.h"
+#include "run/device.h"
+#include "run/stepper.h"
+
+typedef struct Agents Agents;
+
+/* Checks a network that a setter was given: its numbers, or its CSR arrays. */
+shoal_code agents_check_network(const shoal_network *network);
+
+/* Device memory that one realisation needs, beyond its fields. */
+int64_t agents_scratch_bytes(const Plan *plan, const Stepper *stepper);
+
+/* Compiles the kernels, and uploads what all realisations share. Creates `*agents` if it is NULL. */
+shoal_code agents_prepare(Agents **agents, const Plan *plan, Device *device);
+void agents_free(Agents *agents, Device *device);
+
+/* Takes a batch from its inputs to its end, and fills every other field. `launch` is ready but for the
+ * members that it lists for networks. `scratch` has agents_scratch_bytes for each realisation. */
+shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepper *stepper,
+                          const Launch *launch, void *const *fields, void *scratch);
+
+#endif

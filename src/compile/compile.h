@@ -1,0 +1,37 @@
+/* Turns a file of integrators/ into code for the CPU or a GPU, through the per-user cache.
+ *
+ * The translation unit is: the macros below; <shoal/model.h>; `source`; then the model, with its own macros.
+ * The engine and the model cannot see each other's file-scope names or macros. In `source`, State, Params and
+ * the other structs are incomplete types, and the model's functions are declared and get inlined.
+ *
+ * Besides the recipe's own macros, these are always defined:
+ *   SHOAL_KERNEL, SHOAL_SINGLE (0 or 1), SHOAL_FAST (0 or 1), and SHOAL_CURAND where cuRAND's header is
+ * found. And with a model: SHOAL_N_STATES, SHOAL_N_PARAMS, SHOAL_N_NOISES, SHOAL_N_OBSERVABLES,
+ * SHOAL_N_EVENTS (each may be 0); SHOAL_HAS_RHS, SHOAL_HAS_PREPARE and so on for every function, each 0 or 1.
+ */
+#ifndef SHOAL_COMPILE_COMPILE_H
+#define SHOAL_COMPILE_COMPILE_H
+
+#include "base/text.h"
+
+#include <shoal/shoal.h>
+
+typedef struct Recipe {
+    const char *source;       /* such as "integrators/integrate.h" */
+    const shoal_model *model; /* NULL for a kernel that needs none */
+    shoal_precision precision;
+    bool fast;
+    const char *macros; /* lines of #define, or NULL */
+} Recipe;
+
+/* Gives a handle for dlsym, which the caller closes with dlclose. Warnings about the model go to `notices`.
+ */
+shoal_code compile_for_host(const Recipe *recipe, Text *notices, void **library);
+
+/* Whether NVRTC can be loaded and can build for `capability`; if not, the error says why. */
+shoal_code compile_gpu_ready(int capability);
+
+/* Appends a cubin for `capability`, such as 90, to `cubin`. Needs no GPU or driver. */
+shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, Text *cubin);
+
+#endif

@@ -1,0 +1,40 @@
+/* A loaded model: its names, its source, and its functions compiled for the host. */
+#ifndef SHOAL_MODEL_MODEL_H
+#define SHOAL_MODEL_MODEL_H
+
+#include <shoal/shoal.h>
+
+enum { GROUPS = SHOAL_EVENT + 1 };
+
+typedef struct Source {
+    const char *path; /* relative to the main file's folder, as the compiler looks for it */
+    const char *text;
+} Source;
+
+/* The main file first, then each of the user's files that it includes, as they were at loading. */
+const Source *model_sources(const shoal_model *model, int64_t *count);
+
+/* The macros given at loading. The list ends with NULL. */
+const char *const *model_defines(const shoal_model *model);
+
+/* Loads a model from text, such as an archive's. */
+shoal_code model_load_sources(const char *name, const Source *sources, int64_t count,
+                              const char *const *defines, shoal_model **model);
+
+/* Where a name lies: one element, or all those of an array. */
+typedef struct Span {
+    shoal_group group;
+    int64_t first, count;
+} Span;
+
+/* `groups` is a set of 1 << shoal_group. No two states, parameters or observables share a name. */
+bool model_lookup(const shoal_model *model, unsigned groups, const char *name, Span *span);
+
+/* The same, but an unknown name is a usage error that suggests the nearest. */
+shoal_code model_find(const shoal_model *model, unsigned groups, const char *name, Span *span);
+
+/* A component counts the states, then the observables. */
+int64_t model_component_count(const shoal_model *model);
+const char *model_component_label(const shoal_model *model, int64_t component);
+
+#endif

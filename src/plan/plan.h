@@ -1,0 +1,74 @@
+/* The settings, checked together and turned into what kernels and sinks need. */
+#ifndef SHOAL_PLAN_PLAN_H
+#define SHOAL_PLAN_PLAN_H
+
+#include "base/arena.h"
+#include "integrators/launch.h"
+#include "settings/settings.h"
+
+/* Per-trajectory arrays. These come first, in this order; events, summaries and population figures follow. */
+enum {
+    FIELD_STATE,
+    FIELD_STATE_END,
+    FIELD_INPUTS,
+    FIELD_AGENT_INPUTS,
+    FIELD_STATUS,
+    FIELD_T_END,
+    FIELD_ACCEPTED,
+    FIELD_REJECTED,
+    FIELD_WATCHED, /* shaped like /state: components that a reduction needs and /state lacks */
+    FIXED_FIELDS,
+    MAX_FIELDS = FIXED_FIELDS + 3 * SHOAL_MAX_EVENTS + 2 * SHOAL_MAX_REDUCTIONS
+};
+
+/* Axes are named trajectory, time, agent, component, state_component, input, agent_input and record. */
+typedef struct Field {
+    shoal_array array; /* shape[0] counts the shard's trajectories; there is no data */
+    int64_t row_bytes; /* 0 if the run does not make this field */
+    bool kept;         /* goes to the sink; other fields stay on the device */
+} Field;
+
+/* Where a component's saved values are: `column` of the last axis of `field`, which is `width` long. */
+typedef struct Place {
+    int field;
+    int64_t column, width;
+} Place;
+
+typedef struct Plan {
+    shoal_plan view;
+    const Settings *settings;
+    Arena arena; /* owns everything that the plan points to */
+
+    Field fields[MAX_FIELDS];
+    int field_count;
+    int event_fields;      /* event e has time, state and count at event_fields + 3 * e */
+    int summary_fields;    /* one for each of view.summaries */
+    int population_fields; /* one for each of view.populations */
+    Place *places;         /* for each component; width 0 if it is not saved */
+
+    int64_t granule; /* batches and shards begin at multiples of this */
+
+    /* Kernel arguments, with host pointers, and without a batch's own members. */
+    Launch launch;
+    InputsLaunch inputs;
+    double *params, *atol;
+} Plan;
+
+/* Reuses the plan's memory. */
+shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices);
+void plan_free(Plan *plan);
+
+/* The trajectories of shard `index` of `shards`. */
+void plan_shard(const Plan *plan, int64_t index, int64_t shards, int64_t *first, int64_t *count);
+
+/* The points that a range of trajectories touches. */
+static inline int64_t plan_first_point(const Plan *plan, int64_t first) { return first / plan->view.repeats; }
+static inline int64_t plan_point_count(const Plan *plan, int64_t first, int64_t count)
+{
+    return count > 0 ? (first + count - 1) / plan->view.repeats - first / plan->view.repeats + 1 : 0;
+}
+
+/* A trajectory's row of /inputs, computed on the host. */
+void plan_inputs(const Plan *plan, int64_t trajectory, double *row);
+
+#endif

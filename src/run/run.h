@@ -1,0 +1,58 @@
+/* A solver's insides, and the loop that feeds batches to a sink. */
+#ifndef SHOAL_RUN_RUN_H
+#define SHOAL_RUN_RUN_H
+
+#include "plan/plan.h"
+#include "run/device.h"
+
+typedef struct Stats Stats;
+typedef struct Pipeline Pipeline;
+
+struct shoal_solver {
+    Settings settings;
+    bool planned; /* a setter clears this */
+    Text notices; /* append whole lines */
+    Text notices_taken;
+    shoal_progress_fn progress;
+    void *progress_user;
+
+    Plan plan;
+    Stats *stats; /* the layout of the plan's statistics; NULL if it has none */
+    Pipeline *pipeline;
+    shoal_report report;
+    Text advice;
+    Arena path_arena, network_arena; /* behind shoal_solver_get_force and shoal_solver_get_network */
+};
+
+/* Brings solver->plan and solver->stats up to date with the settings. */
+shoal_code solver_plan(shoal_solver *solver);
+
+/* A finished batch, in host memory. */
+typedef struct Batch {
+    int64_t first, count;
+    void *fields[MAX_FIELDS]; /* `count` rows of each kept field; NULL for the others */
+    const void *records;      /* with statistics: one record for each point that the batch touches */
+    Tally tally;
+} Batch;
+
+typedef struct Sink {
+    void *context;
+    /* Chooses the next batch: at most `most` trajectories, which is a multiple of the granule, or a count of
+     * 0 when none are left. NULL takes the whole shard in order. */
+    shoal_code (*next)(void *context, int64_t most, int64_t *first, int64_t *count);
+    /* Takes batches in the order in which they were chosen. */
+    shoal_code (*deliver)(void *context, const Batch *batch);
+    /* Work that was done before this run, for the progress callback and the report. */
+    Tally resumed;
+    /* If not NULL, each kept field of the whole shard, into which batches are written directly. */
+    void *const *homes;
+} Sink;
+
+/* Opens the device, compiles the kernels and reserves memory: all that can fail before work begins. Starts
+ * the report, whose device is then known. */
+shoal_code run_prepare(shoal_solver *solver);
+
+/* Runs batches until the sink has no more, and completes the report. Follows run_prepare. */
+shoal_code run_batches(shoal_solver *solver, const Sink *sink);
+
+#endif

@@ -1,0 +1,24 @@
+/* The stepping kernel, specialised for a plan and loaded on a device. */
+#ifndef SHOAL_RUN_STEPPER_H
+#define SHOAL_RUN_STEPPER_H
+
+#include "plan/plan.h"
+#include "run/device.h"
+
+typedef struct Stepper {
+    const Plan *plan;
+    Kernel kernel;
+    Grid grid;            /* as many workers as the device holds at once */
+    int64_t parked_bytes; /* of Launch.parked, for each agent */
+} Stepper;
+
+/* The macros that specialise integrators/integrate.h for a plan. */
+void stepper_macros(const Plan *plan, bool gpu, Text *macros);
+
+shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, Text *scratch);
+
+/* Queues the integration of the launch's trajectories, or on a network, of their agents up to launch->pause.
+ */
+shoal_code stepper_enqueue(const Stepper *stepper, Device *device, int queue, const Launch *launch);
+
+#endif

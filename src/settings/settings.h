@@ -1,0 +1,128 @@
+/* What the user asked for. Setters check each value alone; the plan checks them together. */
+#ifndef SHOAL_SETTINGS_SETTINGS_H
+#define SHOAL_SETTINGS_SETTINGS_H
+
+#include <shoal/shoal.h>
+
+typedef struct Doubles {
+    double *values;
+    int64_t count, capacity;
+} Doubles;
+
+typedef enum Origin {
+    ORIGIN_VALUE,  /* a */
+    ORIGIN_LINEAR, /* a, b, count */
+    ORIGIN_LOG,    /* a, b, count; a and b have one sign */
+    ORIGIN_LIST,   /* list */
+    ORIGIN_COLUMN, /* list */
+    ORIGIN_SAMPLE, /* distribution, a, b */
+    ORIGIN_AGENT_COLUMN,
+    ORIGIN_AGENT_SAMPLE
+} Origin;
+
+/* A slot counts the parameters, then the states, then t1. */
+typedef struct Assignment {
+    int64_t slot;
+    Origin origin;
+    shoal_distribution distribution;
+    double a, b;
+    int64_t count;
+    Doubles list;
+} Assignment;
+
+typedef struct Forcing {
+    int64_t param;
+    shoal_force_kind kind;
+    double scale;
+    int64_t scale_param; /* -1 if `scale` is the scale */
+    double tau, dt;      /* dt has its default filled in */
+    Doubles times, values;
+} Forcing;
+
+typedef struct Reducing {
+    int64_t component;
+    unsigned statistics;
+} Reducing;
+
+typedef struct Binning {
+    char *name; /* resolved by the plan, since it may name a summary that is set later */
+    double low, high;
+    int64_t bins;
+} Binning;
+
+/* End states of an earlier run, from which this one starts. `read` gives rows of (agent x) state. */
+typedef struct Continuation {
+    shoal_code (*read)(void *source, int64_t first, int64_t count, double *states); /* NULL if none */
+    void (*close)(void *source);
+    void *source;
+    int64_t first, count; /* the trajectories that it holds */
+    uint64_t setup_seed;  /* of the first run, which drew the samples and networks */
+    uint64_t epoch;       /* how many runs came before this one */
+} Continuation;
+
+typedef enum SaveRule { SAVE_END, SAVE_COUNT, SAVE_EVERY, SAVE_TIMES } SaveRule;
+typedef enum KeepRule { KEEP_ALL, KEEP_NAMED, KEEP_NONE } KeepRule;
+
+typedef struct Settings {
+    const shoal_model *model;
+
+    Assignment *assignments; /* in the order first given; a slot appears once */
+    int64_t assignment_count;
+    int64_t repeats;
+    uint64_t seed;
+    bool common_noise;
+    Continuation continuation;
+
+    bool has_time;
+    double t0, t1;
+    const char *method; /* a name in the list of methods, or NULL for the default */
+    double rtol, atol;
+    double *state_atol;     /* for each state; NaN where `atol` applies */
+    double dt, dt0, dt_max; /* not negative; 0 if not set */
+    int64_t max_steps;
+    Doubles stops; /* ascending, distinct */
+    bool warp_agreement;
+
+    SaveRule save_rule;
+    int64_t save_count;
+    double save_every;
+    Doubles save_times; /* ascending, distinct */
+    KeepRule keep_rule;
+    int64_t *kept; /* distinct components, in the user's order */
+    int64_t kept_count;
+
+    shoal_backend backend;
+    shoal_precision precision;
+    bool fast;
+    int threads;
+    int device; /* -1 if not set */
+    int64_t batch, shard, shards;
+
+    Forcing forcings[SHOAL_MAX_FORCES];
+    int64_t forcing_count;
+    bool stratonovich;
+
+    shoal_event_plan events[SHOAL_MAX_EVENTS];
+    Reducing summaries[SHOAL_MAX_REDUCTIONS];
+    int64_t summary_count;
+    double from; /* NaN if not set */
+    bool stats;
+    Binning histograms[SHOAL_MAX_REDUCTIONS];
+    int64_t histogram_count;
+
+    shoal_network network; /* owns its arrays */
+    double exchange_every; /* 0 if not set */
+    Reducing populations[SHOAL_MAX_REDUCTIONS];
+    int64_t population_count;
+} Settings;
+
+shoal_code settings_init(Settings *settings, const shoal_model *model);
+void settings_free(Settings *settings);
+
+/* The label of a slot: a parameter's, a state's, or "t1". */
+const char *settings_slot_label(const Settings *settings, int64_t slot);
+
+/* The name of one statistic, such as "min". */
+const char *statistic_name(shoal_statistic statistic);
+
+#endif

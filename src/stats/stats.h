@@ -1,0 +1,39 @@
+/* Statistics over the repeats of each point: --stats and --histogram.
+ *
+ * Each point has a record of raw accumulators, plain bytes of a fixed size. All zeros is the empty record.
+ * Merging is exact, so the result depends on neither order nor grouping. */
+#ifndef SHOAL_STATS_STATS_H
+#define SHOAL_STATS_STATS_H
+
+#include "plan/plan.h"
+#include "run/device.h"
+
+typedef struct Stats Stats;
+
+/* Lays out the plan's statistics in its arena. Gives NULL if the plan has none. */
+shoal_code stats_plan(Plan *plan, Stats **stats);
+
+int64_t stats_record_bytes(const Stats *stats);
+
+/* The arrays under /stats whose first axis is the point; shape[0] counts the points that the shard touches.
+ */
+const shoal_array *stats_arrays(const Stats *stats, int64_t *count);
+
+/* Small arrays under /stats with no point axis, such as bin edges, with their data. */
+const shoal_array *stats_constants(const Stats *stats, int64_t *count);
+
+void stats_merge(const Stats *stats, void *into, const void *from, int64_t points);
+
+/* Turns the records of `points` points from global index `first_point` into rows of each of stats_arrays. */
+void stats_finish(const Stats *stats, const void *records, int64_t first_point, int64_t points,
+                  void *const *rows);
+
+/* Compiles the kernels. */
+shoal_code stats_prepare(Stats *stats, Device *device);
+
+/* Queues the reduction of a batch's fields into `records`, one for each point that it touches. All are device
+ * memory; `records` is overwritten. */
+shoal_code stats_enqueue(const Stats *stats, Device *device, int queue, int64_t first, int64_t count,
+                         void *const *fields, void *records);
+
+#endif
