@@ -19,8 +19,12 @@ int64_t stats_record_bytes(const Stats *stats);
  */
 const shoal_array *stats_arrays(const Stats *stats, int64_t *count);
 
-/* Small arrays under /stats with no point axis, such as bin edges, with their data. */
+/* Small arrays under /stats with no point axis, such as bin edges, with their data. Each is the scale of the
+ * axis that bears its name. The other axes are point, time, component and point_input. */
 const shoal_array *stats_constants(const Stats *stats, int64_t *count);
+
+/* The labels of the axis point_input: the inputs that all repeats of a point share. */
+const char *const *stats_input_labels(const Stats *stats, int64_t *count);
 
 void stats_merge(const Stats *stats, void *into, const void *from, int64_t points);
 
