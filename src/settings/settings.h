@@ -66,7 +66,9 @@ typedef enum KeepRule { KEEP_ALL, KEEP_NAMED, KEEP_NONE } KeepRule;
 typedef struct Settings {
     const shoal_model *model;
 
-    Assignment *assignments; /* in the order first given; a slot appears once */
+    /* The table's columns, the agents' columns, then the rest, each in the order given. A slot appears once.
+     */
+    Assignment *assignments;
     int64_t assignment_count;
     int64_t repeats;
     uint64_t seed;
@@ -98,7 +100,7 @@ typedef struct Settings {
     int device; /* -1 if not set */
     int64_t batch, shard, shards;
 
-    Forcing forcings[SHOAL_MAX_FORCES];
+    Forcing forcings[SHOAL_MAX_FORCES]; /* in the order given, but tables last */
     int64_t forcing_count;
     bool stratonovich;
 
@@ -110,7 +112,9 @@ typedef struct Settings {
     Binning histograms[SHOAL_MAX_REDUCTIONS];
     int64_t histogram_count;
 
-    shoal_network network; /* owns its arrays */
+    shoal_network network; /* its arrays lie in network_block */
+    void *network_block;
+    size_t network_capacity;
     double exchange_every; /* 0 if not set */
     Reducing populations[SHOAL_MAX_REDUCTIONS];
     int64_t population_count;
@@ -121,6 +125,9 @@ void settings_free(Settings *settings);
 
 /* The label of a slot: a parameter's, a state's, or "t1". */
 const char *settings_slot_label(const Settings *settings, int64_t slot);
+
+/* The entry of a slot, or NULL if the model gives its value. */
+Assignment *settings_find_assignment(const Settings *settings, int64_t slot);
 
 /* The name of one statistic, such as "min". */
 const char *statistic_name(shoal_statistic statistic);

@@ -1,0 +1,23 @@
+/* The settings as text: one option on each line, as "name value", or "name" alone for a switch. */
+#ifndef SHOAL_IO_OPTIONS_TEXT_H
+#define SHOAL_IO_OPTIONS_TEXT_H
+
+#include "base/text.h"
+#include "settings/settings.h"
+
+/* Appends every setting on which results depend, defaults included, in a fixed order. Equal settings give
+ * equal text. Lists of sweep values, stops and save times are written out, however long.
+ *
+ * Bulk data is left out: table and agent columns, force tables, a given network, agents' labels and the
+ * continuation. To restore that too, call its setters in the order of the settings' own arrays, before or
+ * after options_apply. */
+void options_describe(const Settings *settings, Text *out);
+
+/* Appends the options that change no bit: backend, threads, device, batch and shard. */
+void options_describe_machine(const Settings *settings, Text *out);
+
+/* Gives each line of such a text to shoal_solver_set_option. The text may come from an archive, so an option
+ * that would open a file is refused. */
+shoal_code options_apply(shoal_solver *solver, const char *text);
+
+#endif

@@ -1,0 +1,142 @@
+/* What is recorded of events, and what is reduced over time, agents and repeats. */
+#include "settings/setters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SUMMARY_STATISTICS = SHOAL_MIN | SHOAL_MAX | SHOAL_MEAN | SHOAL_STD,
+    POPULATION_STATISTICS = SUMMARY_STATISTICS | SHOAL_SUM | SHOAL_GINI
+};
+
+const char *statistic_name(shoal_statistic statistic)
+{
+    static const char *const names[] = {"min", "max", "mean", "std", "sum", "gini"};
+    for (unsigned bit = 0; bit < sizeof names / sizeof *names; bit++)
+        if ((unsigned)statistic == 1U << bit)
+            return names[bit];
+    return NULL;
+}
+
+shoal_code shoal_solver_set_record(shoal_solver *solver, const char *event, int64_t count, int64_t skip)
+{
+    Span span = {0};
+    TRY(find_name(solver, EVENTS, event, &span));
+    TRY(check_range("the number of records", count, 0, SHOAL_MAX_TIMES));
+    TRY(check_range("the number of events to skip", skip, 0, SHOAL_MAX_STEPS));
+    shoal_event_plan *events = settings_edit(solver)->events + span.first;
+    for (int64_t i = 0; i < span.count; i++) {
+        events[i].records = count;
+        events[i].skip = count > 0 ? skip : 0;
+    }
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_stop_after(shoal_solver *solver, const char *event, int64_t count)
+{
+    Span span = {0};
+    TRY(find_name(solver, EVENTS, event, &span));
+    TRY(check_range("the number of events", count, 0, SHOAL_MAX_STEPS));
+    for (int64_t i = 0; i < span.count; i++)
+        settings_edit(solver)->events[span.first + i].stop_after = count;
+    return SHOAL_OK;
+}
+
+static void put_reducing(Reducing *list, int64_t *count, Reducing entry)
+{
+    int64_t at = 0;
+    while (at < *count && list[at].component != entry.component)
+        at++;
+    if (entry.statistics) {
+        list[at] = entry;
+        *count += at == *count;
+    } else if (at < *count) {
+        --*count;
+        memmove(&list[at], &list[at + 1], (size_t)(*count - at) * sizeof *list);
+    }
+}
+
+static shoal_code set_reducing(shoal_solver *solver, const char *what, Reducing *list, int64_t *count,
+                               const char *name, unsigned statistics)
+{
+    Span span = {0};
+    TRY(find_components(solver, name, &span));
+    int64_t figures = span.count * __builtin_popcount(statistics);
+    for (int64_t i = 0; i < *count; i++)
+        if (list[i].component < span.first || list[i].component >= span.first + span.count)
+            figures += __builtin_popcount(list[i].statistics);
+    TRY(check_range(what, figures, 0, SHOAL_MAX_REDUCTIONS));
+    solver->planned = false;
+    for (int64_t i = 0; i < span.count; i++)
+        put_reducing(list, count, (Reducing){span.first + i, statistics});
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsigned statistics)
+{
+    if (statistics & ~(unsigned)SUMMARY_STATISTICS)
+        return FAIL(SHOAL_ERROR_USAGE, "a summary over time is one of min, max, mean and std");
+    Settings *settings = &solver->settings;
+    return set_reducing(solver, "the number of summaries", settings->summaries, &settings->summary_count,
+                        name, statistics);
+}
+
+shoal_code shoal_solver_set_population(shoal_solver *solver, const char *name, unsigned statistics)
+{
+    if (statistics & ~(unsigned)POPULATION_STATISTICS)
+        return FAIL(SHOAL_ERROR_USAGE, "a population figure is one of gini, mean, std, min, max and sum");
+    Settings *settings = &solver->settings;
+    return set_reducing(solver, "the number of population figures", settings->populations,
+                        &settings->population_count, name, statistics);
+}
+
+shoal_code shoal_solver_set_from(shoal_solver *solver, double time)
+{
+    TRY(check_finite("the end of the transient", time));
+    settings_edit(solver)->from = time;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_stats(shoal_solver *solver, bool on)
+{
+    settings_edit(solver)->stats = on;
+    return SHOAL_OK;
+}
+
+static shoal_code check_histogram(const char *name, double low, double high, int64_t bins)
+{
+    if (!name || !*name)
+        return FAIL(SHOAL_ERROR_USAGE, "a name is missing");
+    TRY(check_range("the number of bins", bins, 0, SHOAL_MAX_BINS));
+    if (bins == 0)
+        return SHOAL_OK;
+    TRY(check_finite("a histogram's lower edge", low));
+    TRY(check_finite("a histogram's upper edge", high));
+    if (low >= high)
+        return FAIL(SHOAL_ERROR_USAGE, "a histogram's lower edge must be below its upper edge");
+    return check_finite("a histogram's width", high - low);
+}
+
+shoal_code shoal_solver_set_histogram(shoal_solver *solver, const char *name, double low, double high,
+                                      int64_t bins)
+{
+    TRY(check_histogram(name, low, high, bins));
+    Binning *list = solver->settings.histograms;
+    int64_t at = 0, *count = &solver->settings.histogram_count;
+    while (at < *count && strcmp(list[at].name, name) != 0)
+        at++;
+    if (bins > 0) {
+        TRY(check_range("the number of histograms", at + 1, 1, SHOAL_MAX_REDUCTIONS));
+        char *owned = at < *count ? list[at].name : strdup(name);
+        if (!owned)
+            return FAIL_MEMORY();
+        list[at] = (Binning){owned, low, high, bins};
+        *count += at == *count;
+    } else if (at < *count) {
+        free(list[at].name);
+        --*count;
+        memmove(&list[at], &list[at + 1], (size_t)(*count - at) * sizeof *list);
+    }
+    solver->planned = false;
+    return SHOAL_OK;
+}

@@ -1,0 +1,107 @@
+#include "settings/setters.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+shoal_code doubles_reserve(Doubles *list, int64_t count)
+{
+    if (count <= list->capacity)
+        return SHOAL_OK;
+    double *values = realloc(list->values, (size_t)count * sizeof *values);
+    if (!values)
+        return FAIL_MEMORY();
+    list->values = values;
+    list->capacity = count;
+    return SHOAL_OK;
+}
+
+void doubles_fill(Doubles *list, const double *values, int64_t count)
+{
+    if (count > 0)
+        memmove(list->values, values, (size_t)count * sizeof *values);
+    list->count = count;
+}
+
+void doubles_free(Doubles *list)
+{
+    free(list->values);
+    *list = (Doubles){0};
+}
+
+static shoal_code check(bool holds, const char *what, const char *demand, double value)
+{
+    if (!holds)
+        return FAIL(SHOAL_ERROR_USAGE, "%s must be %s, not %s", what, isfinite(value) ? demand : "finite",
+                    number_format(value).text);
+    return SHOAL_OK;
+}
+
+shoal_code check_finite(const char *what, double value)
+{
+    return check(isfinite(value), what, "finite", value);
+}
+
+shoal_code check_positive(const char *what, double value)
+{
+    return check(isfinite(value) && value > 0, what, "positive", value);
+}
+
+shoal_code check_not_negative(const char *what, double value)
+{
+    return check(isfinite(value) && value >= 0, what, "zero or positive", value);
+}
+
+shoal_code check_step(const char *what, double length)
+{
+    if (length < 0)
+        return FAIL(SHOAL_ERROR_USAGE, "%s must be positive, in backward time too, not %s", what,
+                    number_format(length).text);
+    return check_finite(what, length);
+}
+
+shoal_code check_range(const char *what, int64_t value, int64_t least, int64_t most)
+{
+    if (value < least)
+        return FAIL(SHOAL_ERROR_USAGE, "%s must be at least %" PRId64 ", not %" PRId64, what, least, value);
+    if (value > most)
+        return FAIL(SHOAL_ERROR_USAGE, "%s must be at most %" PRId64 " (the limit), not %" PRId64, what, most,
+                    value);
+    return SHOAL_OK;
+}
+
+shoal_code check_list(const char *what, const double *values, int64_t count, bool allow_infinity)
+{
+    if (count > 0 && !values)
+        return FAIL(SHOAL_ERROR_USAGE, "%s: the array is NULL", what);
+    for (int64_t i = 0; i < count; i++)
+        if (!isfinite(values[i]) && (!allow_infinity || isnan(values[i])))
+            return FAIL(SHOAL_ERROR_USAGE, "%s: the value at index %" PRId64 " is %s", what, i,
+                        isnan(values[i]) ? "not a number" : "not finite");
+    return SHOAL_OK;
+}
+
+shoal_code find_name(const shoal_solver *solver, unsigned groups, const char *name, Span *span)
+{
+    if (!name || !*name)
+        return FAIL(SHOAL_ERROR_USAGE, "a name is missing");
+    return model_find(solver->settings.model, groups, name, span);
+}
+
+shoal_code find_element(const shoal_solver *solver, unsigned groups, const char *name, Span *span)
+{
+    TRY(find_name(solver, groups, name, span));
+    if (span->count > 1)
+        return FAIL(SHOAL_ERROR_USAGE, "'%s' is an array; name one element, such as '%s'", name,
+                    shoal_model_label(solver->settings.model, span->group, span->first));
+    return SHOAL_OK;
+}
+
+shoal_code find_components(const shoal_solver *solver, const char *name, Span *span)
+{
+    TRY(find_name(solver, STATES | OBSERVABLES, name, span));
+    if (span->group == SHOAL_OBSERVABLE)
+        span->first += shoal_model_count(solver->settings.model, SHOAL_STATE);
+    return SHOAL_OK;
+}

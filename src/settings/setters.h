@@ -1,0 +1,44 @@
+/* What the setters share. Each checks all its arguments and reserves its memory before it changes anything.
+ */
+#ifndef SHOAL_SETTINGS_SETTERS_H
+#define SHOAL_SETTINGS_SETTERS_H
+
+#include "base/error.h"
+#include "model/model.h"
+#include "run/run.h"
+
+enum {
+    STATES = 1U << SHOAL_STATE,
+    PARAMS = 1U << SHOAL_PARAM,
+    OBSERVABLES = 1U << SHOAL_OBSERVABLE,
+    EVENTS = 1U << SHOAL_EVENT
+};
+
+/* The settings, for a change that can no longer fail. */
+static inline Settings *settings_edit(shoal_solver *solver)
+{
+    solver->planned = false;
+    return &solver->settings;
+}
+
+/* Makes room for `count` values, and keeps those that are there. */
+shoal_code doubles_reserve(Doubles *list, int64_t count);
+/* Follows doubles_reserve. */
+void doubles_fill(Doubles *list, const double *values, int64_t count);
+void doubles_free(Doubles *list);
+
+/* `what` begins the message: "the step must be positive, not -1". */
+shoal_code check_finite(const char *what, double value);
+shoal_code check_positive(const char *what, double value);
+shoal_code check_not_negative(const char *what, double value);
+shoal_code check_step(const char *what, double length); /* 0 stands for the default */
+shoal_code check_range(const char *what, int64_t value, int64_t least, int64_t most);
+shoal_code check_list(const char *what, const double *values, int64_t count, bool allow_infinity);
+
+shoal_code find_name(const shoal_solver *solver, unsigned groups, const char *name, Span *span);
+/* The same, but a whole array is refused. */
+shoal_code find_element(const shoal_solver *solver, unsigned groups, const char *name, Span *span);
+/* A state or observable; `first` is its component. */
+shoal_code find_components(const shoal_solver *solver, const char *name, Span *span);
+
+#endif

@@ -1,0 +1,199 @@
+/* The span, the method, its steps, and what is saved along the way. */
+#include "settings/setters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+shoal_code shoal_solver_set_time(shoal_solver *solver, double t0, double t1)
+{
+    TRY(check_finite("the start time", t0));
+    TRY(check_finite("the end time", t1));
+    TRY(check_finite("the length of the span", t1 - t0));
+    Settings *settings = settings_edit(solver);
+    settings->has_time = true;
+    settings->t0 = t0;
+    settings->t1 = t1;
+    return SHOAL_OK;
+}
+
+static shoal_code find_method(const char *wanted, const char **name)
+{
+    Nearest nearest = {.wanted = wanted};
+    for (int64_t i = 0; shoal_method_get(i); i++) {
+        *name = shoal_method_get(i)->name;
+        if (!strcmp(*name, wanted))
+            return SHOAL_OK;
+        nearest_offer(&nearest, *name);
+    }
+    return FAIL(SHOAL_ERROR_USAGE, "unknown method '%s'; did you mean '%s'?", wanted, nearest.best);
+}
+
+shoal_code shoal_solver_set_method(shoal_solver *solver, const char *method)
+{
+    const char *name = NULL;
+    if (method)
+        TRY(find_method(method, &name));
+    settings_edit(solver)->method = name;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_tolerances(shoal_solver *solver, double rtol, double atol)
+{
+    TRY(check_not_negative("rtol", rtol));
+    TRY(check_not_negative("atol", atol));
+    if (rtol == 0 && atol == 0)
+        return FAIL(SHOAL_ERROR_USAGE, "rtol and atol cannot both be zero");
+    Settings *settings = settings_edit(solver);
+    settings->rtol = rtol;
+    settings->atol = atol;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_state_atol(shoal_solver *solver, const char *state, double atol)
+{
+    Span span = {0};
+    TRY(find_name(solver, STATES, state, &span));
+    TRY(check_not_negative("atol", atol));
+    for (int64_t i = 0; i < span.count; i++)
+        settings_edit(solver)->state_atol[span.first + i] = atol;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_dt(shoal_solver *solver, double dt)
+{
+    TRY(check_step("the fixed step", dt));
+    settings_edit(solver)->dt = dt;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_dt0(shoal_solver *solver, double dt0)
+{
+    TRY(check_step("the first step", dt0));
+    settings_edit(solver)->dt0 = dt0;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_dt_max(shoal_solver *solver, double dt_max)
+{
+    TRY(check_step("the largest step", dt_max));
+    settings_edit(solver)->dt_max = dt_max;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_max_steps(shoal_solver *solver, int64_t attempts)
+{
+    TRY(check_range("the number of steps", attempts, 1, SHOAL_MAX_STEPS));
+    settings_edit(solver)->max_steps = attempts;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_warp_agreement(shoal_solver *solver, bool on)
+{
+    settings_edit(solver)->warp_agreement = on;
+    return SHOAL_OK;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    const double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+static void sort_distinct(Doubles *list)
+{
+    double *times = list->values;
+    int64_t kept = 1;
+    while (kept < list->count && times[kept - 1] < times[kept])
+        kept++;
+    if (kept >= list->count)
+        return; /* the usual case, in which qsort would allocate for nothing */
+    qsort(times, (size_t)list->count, sizeof *times, compare_times);
+    kept = 1;
+    for (int64_t i = 1; i < list->count; i++)
+        if (times[i] != times[kept - 1])
+            times[kept++] = times[i];
+    list->count = kept;
+}
+
+static shoal_code set_times(Doubles *list, const char *what, const double *times, int64_t count)
+{
+    TRY(check_range("the number of times", count, 0, SHOAL_MAX_TIMES));
+    TRY(check_list(what, times, count, false));
+    TRY(doubles_reserve(list, count));
+    doubles_fill(list, times, count);
+    sort_distinct(list);
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_stops(shoal_solver *solver, const double *times, int64_t count)
+{
+    TRY(set_times(&solver->settings.stops, "stops", times, count));
+    solver->planned = false;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_save_count(shoal_solver *solver, int64_t count)
+{
+    TRY(check_range("the number of save times", count, 1, SHOAL_MAX_TIMES));
+    Settings *settings = settings_edit(solver);
+    settings->save_rule = count > 1 ? SAVE_COUNT : SAVE_END;
+    settings->save_count = count;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_save_every(shoal_solver *solver, double interval)
+{
+    TRY(check_positive("the interval between saves", interval));
+    Settings *settings = settings_edit(solver);
+    settings->save_rule = SAVE_EVERY;
+    settings->save_every = interval;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_save_times(shoal_solver *solver, const double *times, int64_t count)
+{
+    TRY(set_times(&solver->settings.save_times, "save times", times, count));
+    settings_edit(solver)->save_rule = count > 0 ? SAVE_TIMES : SAVE_END;
+    return SHOAL_OK;
+}
+
+typedef struct Kept {
+    int64_t components[2 * SHOAL_MAX_STATES], count;
+    bool has[2 * SHOAL_MAX_STATES];
+} Kept;
+
+static shoal_code keep_one(const shoal_solver *solver, const char *text, size_t length, Kept *kept)
+{
+    char name[256] = "";
+    for (; length > 0 && *text == ' '; length--)
+        text++;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (length >= sizeof name)
+        return FAIL(SHOAL_ERROR_USAGE, "the name '%.20s...' is too long", text);
+    memcpy(name, text, length);
+    Span span = {0};
+    TRY(find_components(solver, name, &span));
+    for (int64_t component = span.first; component < span.first + span.count; component++) {
+        if (!kept->has[component])
+            kept->components[kept->count++] = component;
+        kept->has[component] = true;
+    }
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names)
+{
+    const KeepRule rule = !names ? KEEP_ALL : strcmp(names, "none") ? KEEP_NAMED : KEEP_NONE;
+    Kept kept = {0};
+    for (const char *rest = rule == KEEP_NAMED ? names : NULL; rest;) {
+        const size_t length = strcspn(rest, ",");
+        TRY(keep_one(solver, rest, length, &kept));
+        rest = rest[length] ? rest + length + 1 : NULL;
+    }
+    Settings *settings = settings_edit(solver);
+    settings->keep_rule = rule;
+    settings->kept_count = kept.count;
+    memcpy(settings->kept, kept.components, (size_t)kept.count * sizeof *settings->kept);
+    return SHOAL_OK;
+}
