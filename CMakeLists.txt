@@ -20,8 +20,16 @@ add_compile_definitions(_GNU_SOURCE)
 find_package(Threads REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS include/shoal/*.h integrators/*.[ch] models/*.c)
+add_custom_command(
+  OUTPUT generated/embedded.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${PROJECT_BINARY_DIR}/generated -P
+          ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded} cmake/Embed.cmake cmake/Fence.cmake
+  VERBATIM)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c io/*.c)
-add_library(shoal_objects OBJECT ${library_sources})
+add_library(shoal_objects OBJECT ${library_sources} generated/embedded.c)
 target_include_directories(shoal_objects PUBLIC include src . ${HDF5_INCLUDE_DIRS})
 target_link_libraries(shoal_objects PUBLIC ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
 

@@ -1,0 +1,57 @@
+#include "compile/flags.h"
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define HAS_LIBMVEC 1
+#include <gnu/libc-version.h>
+#include <string.h>
+#else
+#define HAS_LIBMVEC 0
+#endif
+
+/* Strict C11 keeps names such as y0, gamma and index free for the model. */
+static void add_common(bool clang, Text *flags)
+{
+    text_printf(flags, " -std=c11 -pipe -fPIC -fvisibility=hidden -fno-math-errno -fno-strict-aliasing"
+                       " -Wall -Werror=implicit-function-declaration -Werror=return-type"
+                       " -Werror=incompatible-pointer-types -Werror=int-conversion -Werror=implicit-int"
+                       " -Wno-unknown-pragmas -Wno-unused-const-variable");
+    text_printf(flags, clang ? " -ferror-limit=4 -fmacro-backtrace-limit=1"
+                             : " -fmax-errors=4 -ftrack-macro-expansion=0 -Wno-psabi");
+}
+
+void flags_for_model(bool clang, Text *flags)
+{
+    add_common(clang, flags);
+    text_printf(flags, " -O2 -ffp-contract=off -Werror=missing-prototypes");
+}
+
+void flags_for_host(bool clang, bool fast, Text *flags)
+{
+    add_common(clang, flags);
+    text_printf(flags, " -O3 -march=native -ffp-contract=%s -fno-trapping-math -fopenmp-simd",
+                fast ? "fast" : "off");
+    /* The loops of a model must be unrolled before the loop over lanes can be vectorised. */
+    if (!clang)
+        text_printf(flags, " --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=4000");
+#ifdef __x86_64__
+    text_printf(flags, " -mprefer-vector-width=512");
+#endif
+#if HAS_LIBMVEC
+    text_printf(flags, " -DSHOAL_LIBMVEC=%.2s%s", strchr(gnu_get_libc_version(), '.') + 1,
+                clang ? " -fveclib=libmvec" : "");
+#endif
+}
+
+void flags_for_gpu(int capability, bool fast, Text *flags)
+{
+    text_printf(flags,
+                " --gpu-architecture=sm_%d --std=c++20 -default-device --fmad=%s --prec-div=true"
+                " --prec-sqrt=true --ftz=false",
+                capability, fast ? "true" : "false");
+}
+
+/* -Bsymbolic keeps a model's function from being replaced by the C library's of the same name. */
+const char *flags_for_linking(void)
+{
+    return HAS_LIBMVEC ? "-shared -Wl,-Bsymbolic -Wl,--as-needed -lmvec -lm" : "-shared -Wl,-Bsymbolic -lm";
+}

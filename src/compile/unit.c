@@ -1,0 +1,87 @@
+#include "compile/unit.h"
+
+#include "base/util.h"
+#include "compile/embedded.h"
+#include "compile/files.h"
+#include "model/loaded.h"
+
+#include <string.h>
+
+static void describe_model(const shoal_model *model, Text *recipe)
+{
+    static const char *const counts[GROUPS] = {"STATES", "PARAMS", "NOISES", "OBSERVABLES", "EVENTS"};
+    for (int group = 0; group < GROUPS; group++)
+        text_printf(recipe, "#define SHOAL_N_%s %d\n", counts[group],
+                    (int)shoal_model_count(model, (shoal_group)group));
+    for (int hook = 0; hook < HOOKS; hook++)
+        text_printf(recipe, "#define SHOAL_HAS_%s %d\n", model_hook_list[hook].capitals,
+                    model_has_hook(model, hook));
+}
+
+/* The recipe's macros are the engine's, so the model must not see them. */
+static void undefine_all(const char *macros, Text *defines)
+{
+    static const char directive[] = "#define ";
+    for (const char *at = strstr(macros, directive); at; at = strstr(at, directive)) {
+        at += strlen(directive);
+        if (strncmp(at, "SHOAL_", strlen("SHOAL_")) != 0)
+            text_printf(defines, "#undef %.*s\n", (int)strcspn(at, " (\n"), at);
+    }
+}
+
+static void start(Unit *unit, const UserCode *user, shoal_precision precision, const char *macros)
+{
+    unit->user = user;
+    text_printf(&unit->recipe, "#define SHOAL_SINGLE %d\n%s\n", precision == SHOAL_F32, macros ? macros : "");
+    if (!user)
+        return;
+    text_printf(&unit->recipe, "#define SHOAL_MODEL \"" USER_FILE_FORMAT "\"\n", 0);
+    undefine_all(macros ? macros : "", &unit->defines);
+    text_printf(&unit->defines, "%s", user->defines);
+}
+
+void unit_of_kernel(Unit *unit, const Recipe *recipe)
+{
+    start(unit, recipe->model ? model_code(recipe->model) : NULL, recipe->precision, recipe->macros);
+    unit->kernel = true;
+    unit->fast = recipe->fast;
+    text_printf(&unit->recipe, "#define SHOAL_KERNEL 1\n#define SHOAL_FAST %d\n#define SHOAL_ENGINE \"%s\"\n",
+                recipe->fast, recipe->source);
+    if (recipe->model)
+        describe_model(recipe->model, &unit->recipe);
+}
+
+void unit_of_model(Unit *unit, const UserCode *user, shoal_precision precision, const char *macros)
+{
+    start(unit, user, precision, macros);
+}
+
+void unit_free(Unit *unit)
+{
+    text_free(&unit->recipe);
+    text_free(&unit->defines);
+}
+
+/* A model alone needs none of the engine, and its cache entry outlives changes to the engine. */
+static bool is_needed(const Unit *unit, const char *path)
+{
+    return unit->kernel || !strncmp(path, "shoal/", strlen("shoal/")) || !strcmp(path, UNIT_MAIN);
+}
+
+bool unit_visit(const Unit *unit, FileVisitor visit, void *context)
+{
+    static const char *const libc[] = {"assert.h", "float.h",   "inttypes.h", "limits.h",
+                                       "math.h",   "stdbool.h", "stddef.h",   "stdint.h",
+                                       "stdio.h",  "stdlib.h",  "string.h"};
+    /* <tgmath.h> would take the name I, and <shoal/maths.h> already does its job. */
+    bool going = visit("shoal_recipe.h", text_get(&unit->recipe), context) &&
+                 visit("shoal_defines.h", text_get(&unit->defines), context) &&
+                 visit("tgmath.h", "", context);
+    for (const EmbeddedFile *file = embedded_files; going && file->path; file++)
+        going = !is_needed(unit, file->path) || visit(file->path, file->text, context);
+    for (size_t i = 0; going && unit->kernel && i < COUNT_OF(libc); i++)
+        going = visit(path_of("libc/%s", libc[i]).text, "#include \"standins/libc.h\"\n", context);
+    for (int i = 0; going && unit->user && i < unit->user->count; i++)
+        going = visit(path_of(USER_FILE_FORMAT, i).text, unit->user->files[i].text, context);
+    return going;
+}

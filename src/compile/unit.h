@@ -1,0 +1,49 @@
+/* The files of one translation unit: see integrators/unit.c. */
+#ifndef SHOAL_COMPILE_UNIT_H
+#define SHOAL_COMPILE_UNIT_H
+
+#include "compile/compile.h"
+
+/* File i of a model is compiled under this name, and its #include lines use such names. So a unit is the same
+ * wherever the model lies, and no path of the user's reaches a compiler. */
+#define USER_FILE_PREFIX "shoal_source_"
+#define USER_FILE_FORMAT USER_FILE_PREFIX "%d.c"
+
+typedef struct UserFile {
+    const char *shown; /* its name in messages */
+    const char *text;
+} UserFile;
+
+typedef struct UserCode {
+    const UserFile *files; /* the main one first */
+    int count;
+    const char *defines; /* lines of #define */
+} UserCode;
+
+/* Starts zeroed. */
+typedef struct Unit {
+    const UserCode *user; /* NULL without a model */
+    bool kernel, fast;
+    Text recipe;  /* macros that come before the engine */
+    Text defines; /* what comes between the engine and the model */
+} Unit;
+
+#define UNIT_MAIN "integrators/unit.c"
+
+void unit_of_kernel(Unit *unit, const Recipe *recipe);
+void unit_of_model(Unit *unit, const UserCode *user, shoal_precision precision, const char *macros);
+void unit_free(Unit *unit);
+
+/* Calls `visit` for each file, until it returns false. */
+typedef bool (*FileVisitor)(const char *path, const char *text, void *context);
+bool unit_visit(const Unit *unit, FileVisitor visit, void *context);
+
+/* Compiles a model alone for the host. `macros` are lines of #define, or NULL. Gives a handle for dlsym if
+ * `library` is not NULL, and appends the compiler's warnings. */
+shoal_code compile_model(const UserCode *user, shoal_precision precision, const char *macros, Text *warnings,
+                         void **library);
+
+/* In single precision, checks the recipe's model and notes the lines that compute in double. */
+shoal_code check_precision(const Recipe *recipe, Text *notices);
+
+#endif

@@ -1,0 +1,59 @@
+/* The inside of a model, for the files that load and compile it. */
+#ifndef SHOAL_MODEL_LOADED_H
+#define SHOAL_MODEL_LOADED_H
+
+#include "base/arena.h"
+#include "compile/unit.h"
+#include "model/model.h"
+
+enum { MAX_SOURCES = 256, MAX_SOURCE_BYTES = 1 << 24, MAX_RANK = 4 };
+
+/* One name in SHOAL_STATES or its like. */
+typedef struct Member {
+    const char *name;
+    int rank;
+    int64_t extents[MAX_RANK + 1]; /* the reals in name, name[0], name[0][0] and so on */
+    int64_t first;
+} Member;
+
+typedef struct Group {
+    Member *members;
+    int64_t member_count;
+    const char **labels;
+    int64_t count;
+} Group;
+
+struct shoal_model {
+    Arena arena; /* owns all but `warnings` and `library` */
+    const char *name;
+    const char **defines;
+    Source sources[MAX_SOURCES];
+    UserFile files[MAX_SOURCES]; /* the same, as compilers get them */
+    UserCode code;
+    Text warnings;
+    void *library;
+    shoal_hooks hooks;
+    Group groups[GROUPS];
+};
+
+typedef struct Hook {
+    const char *name, *capitals;
+    size_t offset; /* in shoal_hooks */
+} Hook;
+
+enum { HOOKS = sizeof(shoal_hooks) / sizeof(void (*)(void)) };
+extern const Hook model_hook_list[HOOKS];
+
+bool model_has_hook(const shoal_model *model, int hook);
+static inline const UserCode *model_code(const shoal_model *model) { return &model->code; }
+
+/* The stages of loading. The first two are alternatives. */
+shoal_code model_capture_file(shoal_model *model, const char *path);
+shoal_code model_capture_texts(shoal_model *model, const Source *sources, int64_t count);
+shoal_code model_take_defines(shoal_model *model, const char *const *defines);
+shoal_code model_read_names(shoal_model *model);
+
+/* The length of the C identifier at the start of `text`, or 0. */
+size_t identifier_length(const char *text);
+
+#endif

@@ -1,0 +1,153 @@
+/* Loads a model: captures its text, compiles it alone, and checks that its parts fit together. */
+#include "base/error.h"
+#include "base/util.h"
+#include "compile/embedded.h"
+#include "compile/files.h"
+#include "model/loaded.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const Hook model_hook_list[HOOKS] = {
+    {"defaults", "DEFAULTS", offsetof(shoal_hooks, defaults)},
+    {"prepare", "PREPARE", offsetof(shoal_hooks, prepare)},
+    {"initial", "INITIAL", offsetof(shoal_hooks, initial)},
+    {"rhs", "RHS", offsetof(shoal_hooks, rhs)},
+    {"jacobian", "JACOBIAN", offsetof(shoal_hooks, jacobian)},
+    {"diffusion", "DIFFUSION", offsetof(shoal_hooks, diffusion)},
+    {"noise", "NOISE", offsetof(shoal_hooks, noise)},
+    {"observe", "OBSERVE", offsetof(shoal_hooks, observe)},
+    {"events", "EVENTS", offsetof(shoal_hooks, events)},
+    {"event_directions", "EVENT_DIRECTIONS", offsetof(shoal_hooks, event_directions)},
+    {"on_event", "ON_EVENT", offsetof(shoal_hooks, on_event)},
+    {"exchange", "EXCHANGE", offsetof(shoal_hooks, exchange)},
+};
+
+bool model_has_hook(const shoal_model *model, int hook)
+{
+    void *address = NULL;
+    memcpy(&address, (const char *)&model->hooks + model_hook_list[hook].offset, sizeof address);
+    return address != NULL;
+}
+
+static void bind_hooks(shoal_model *model)
+{
+    for (int hook = 0; hook < HOOKS; hook++) {
+        void *address = dlsym(model->library, model_hook_list[hook].name);
+        memcpy((char *)&model->hooks + model_hook_list[hook].offset, &address, sizeof address);
+    }
+}
+
+static shoal_code check_parts(const shoal_model *model)
+{
+    const shoal_hooks *has = &model->hooks;
+    const bool noises = model->groups[SHOAL_NOISE].count > 0, events = model->groups[SHOAL_EVENT].count > 0;
+    const bool observables = model->groups[SHOAL_OBSERVABLE].count > 0;
+    const struct {
+        bool broken;
+        const char *fault;
+    } rules[] = {
+        {model->groups[SHOAL_STATE].count == 0, "has no states: name them with SHOAL_STATES(...);"},
+        {noises && !has->noise, "has SHOAL_NOISES but no function `noise`"},
+        {has->noise && !noises, "has `noise` but no SHOAL_NOISES"},
+        {observables && !has->observe, "has SHOAL_OBSERVABLES but no function `observe`"},
+        {has->observe && !observables, "has `observe` but no SHOAL_OBSERVABLES"},
+        {events && !has->events, "has SHOAL_EVENTS but no function `events`"},
+        {has->events && !events, "has `events` but no SHOAL_EVENTS"},
+        {has->event_directions && !events, "has `event_directions` but no SHOAL_EVENTS"},
+        {has->on_event && !events, "has `on_event` but no SHOAL_EVENTS"},
+        {has->diffusion && has->noise,
+         "has both `diffusion` and `noise`: write all the noise in one of them"},
+        {has->jacobian && !has->rhs, "has `jacobian` but no function `rhs`"},
+        {!has->rhs && !has->diffusion && !has->noise && !has->exchange,
+         "has nothing to compute: it needs `rhs`, `diffusion`, `noise` or `exchange`"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (rules[i].broken)
+            return FAIL(SHOAL_ERROR_MODEL, "%s %s", model->name, rules[i].fault);
+    return SHOAL_OK;
+}
+
+/* Without `sources`, the name is a path. */
+static shoal_code fill(shoal_model *model, const char *name, const Source *sources, int64_t count,
+                       const char *const *defines)
+{
+    model->name = arena_printf(&model->arena, "%s", name);
+    if (!model->name)
+        return FAIL_MEMORY();
+    TRY(sources ? model_capture_texts(model, sources, count) : model_capture_file(model, name));
+    TRY(model_take_defines(model, defines));
+    TRY(compile_model(&model->code, SHOAL_F64, NULL, &model->warnings, &model->library));
+    bind_hooks(model);
+    TRY(model_read_names(model));
+    return check_parts(model);
+}
+
+static shoal_code load(const char *name, const Source *sources, int64_t count, const char *const *defines,
+                       shoal_model **model)
+{
+    *model = calloc(1, sizeof **model);
+    const shoal_code code = *model ? fill(*model, name, sources, count, defines) : FAIL_MEMORY();
+    if (code != SHOAL_OK) {
+        shoal_model_free(*model);
+        *model = NULL;
+    }
+    return code;
+}
+
+shoal_code model_load_sources(const char *name, const Source *sources, int64_t count,
+                              const char *const *defines, shoal_model **model)
+{
+    *model = NULL;
+    return sources ? load(name, sources, count, defines, model)
+                   : FAIL(SHOAL_ERROR_USAGE, "%s has no source", name);
+}
+
+/* A built-in name wins over a file, which is most likely a program: "./lorenz" names the file. */
+shoal_code shoal_model_load(const char *name, const char *const *defines, shoal_model **model)
+{
+    if (model)
+        *model = NULL;
+    if (!name || !*name || !model)
+        return FAIL(SHOAL_ERROR_USAGE, "shoal_model_load needs a name, and a place for the model");
+    Nearest nearest = {.wanted = name};
+    for (const shoal_builtin *builtin = embedded_models; builtin->name; builtin++) {
+        if (!strcmp(builtin->name, name)) {
+            const Path path = path_of("%s.c", name);
+            return load(name, &(Source){path.text, builtin->source}, 1, defines, model);
+        }
+        nearest_offer(&nearest, builtin->name);
+    }
+    if (strpbrk(name, "./") || access(name, F_OK) == 0)
+        return load(name, NULL, 0, defines, model);
+    const Path file = path_of("%s.c", name);
+    return FAIL(SHOAL_ERROR_USAGE, "'%s' is neither a file nor a built-in model; did you mean '%s'?", name,
+                access(file.text, F_OK) == 0 ? file.text : nearest.best);
+}
+
+void shoal_model_free(shoal_model *model)
+{
+    if (!model)
+        return;
+    if (model->library)
+        (void)dlclose(model->library);
+    text_free(&model->warnings);
+    arena_free(&model->arena);
+    free(model);
+}
+
+const char *shoal_model_name(const shoal_model *model) { return model ? model->name : NULL; }
+
+const char *shoal_model_warnings(const shoal_model *model) { return model ? text_get(&model->warnings) : ""; }
+
+const shoal_hooks *shoal_model_hooks(const shoal_model *model) { return model ? &model->hooks : NULL; }
+
+const shoal_builtin *shoal_builtin_get(int64_t index)
+{
+    for (const shoal_builtin *builtin = embedded_models; builtin->name; builtin++)
+        if (builtin - embedded_models == index)
+            return builtin;
+    return NULL;
+}
