@@ -43,7 +43,7 @@ SHOAL_INLINE shoal_stream stream_of(const Streams *streams, uint64_t seed, int64
 
 enum { INPUT_LINEAR, INPUT_LOG, INPUT_LIST, INPUT_UNIFORM, INPUT_LOGUNIFORM, INPUT_NORMAL, INPUT_LOGNORMAL };
 
-/* One value that varies. A grid or list is indexed by (point / stride) % count, or by the agent. */
+/* One value that varies. A grid or list is indexed by (trajectory / stride) % count, or by the agent. */
 typedef struct Input {
     int32_t kind, slot;
     int64_t stride, count;
@@ -63,12 +63,11 @@ typedef struct InputsLaunch {
 
 /* ---- Stepping ---- */
 
-/* Where a parameter, an initial state or t1 comes from. */
-enum { FROM_MODEL, FROM_VALUE, FROM_INPUT, FROM_AGENT_INPUT };
-typedef struct Binding {
-    int32_t from, column;
-    double value;
-} Binding;
+/* Where a parameter or an initial state comes from: a column of /inputs, or one of these. */
+enum { FROM_MODEL = -1, FROM_VALUE = -2, FROM_AGENT_COLUMN_0 = 1 << 12 };
+
+/* Where a component is saved: a column of /state, or one of these. */
+enum { UNSAVED = -1, WATCHED_COLUMN_0 = 1 << 12 };
 
 typedef struct Force {
     int32_t kind, param, scale_param; /* scale_param is -1 if `scale` applies */
@@ -94,18 +93,18 @@ typedef struct EventOutput {
     int64_t *count;
 } EventOutput;
 
-/* A unit is a trajectory, or on a network one agent of it: unit = row * agents + agent. */
+/* A unit is a trajectory, or on a network one agent of it: unit = row * agents + agent.
+ * The stepping kernel's argument is this, followed by the arrays that Arguments lists in pack.h. */
 typedef struct Launch {
     Timeline timeline;
     Streams streams;
     double rtol, dt0, dt_max, from; /* `from` is elapsed */
     int32_t max_attempts;
+    int32_t t1_column; /* of /inputs, or -1 */
     int32_t save_count, state_width, watched_width, input_count, agent_input_count;
     int64_t agents;           /* 1 without a network */
     const double *saves;      /* elapsed */
     const double *save_times; /* the same instants, absolute */
-    const Binding *bindings;  /* for each slot */
-    const int32_t *columns;   /* for each component: c in /state, -2 - c in the watched field, or -1 */
 
     /* The batch. */
     int64_t first, count;
@@ -130,6 +129,8 @@ typedef struct Launch {
     double *agent_params;  /* if not NULL, gets unit x parameter at the pause, forced and prepared */
     const uint8_t *failed; /* if not NULL, nonzero for each row whose units are not to be resumed */
 } Launch;
+
+#define PARKED_BYTES(forces) (96 + 24 * (forces))
 
 /* ---- Totals ---- */
 

@@ -16,6 +16,7 @@ typedef struct Worker {
 #define TABLE static constexpr __device__
 #define OUTLINED static __device__ __noinline__
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 /* KERNEL(name, Arguments) { ... } defines the entry point "shoal_name". Its body sees `arguments` and
  * `worker`. */
@@ -47,6 +48,7 @@ INLINE void atomic_max(uint64_t *to, uint64_t value) { atomicMax((unsigned long 
 #else
 #define UNROLLED _Pragma("GCC unroll 64")
 #endif
+#define ROLLED _Pragma("GCC unroll 1")
 
 #define KERNEL(name, Arguments)                                                                              \
     __attribute__((visibility("default"))) void shoal_##name(const Arguments *arguments, Worker worker);     \
