@@ -1,46 +1,30 @@
-cmake_minimum_required(VERSION 3.18)
-project(Shoal VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.18...3.25)
 
-if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+file(STRINGS include/shoal/shoal.h version REGEX "^#define SHOAL_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(Shoal VERSION ${version} LANGUAGES C DESCRIPTION "Ensembles of small ODE and SDE systems on GPUs and CPUs")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(SHOAL_TESTS "Build the tests, examples and benchmarks" ${top_level})
+option(SHOAL_INSTALL "Generate the rules for installing and packaging" ${top_level})
+option(SHOAL_WERROR "Treat compiler warnings as errors" OFF)
+set(SHOAL_SANITIZE "" CACHE STRING "Sanitizers for the library and the tests' CPU kernels, such as address,undefined")
+
+include(GNUInstallDirs)
+include(cmake/Settings.cmake)
+include(cmake/Library.cmake)
+
+set(folders validation cli mpi)
+if(SHOAL_TESTS)
+  include(cmake/Testing.cmake)
+  list(APPEND folders examples bench tests)
 endif()
-set(CMAKE_C_FLAGS_RELEASE "-O2")
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-
-# Contraction is off because the host repeats some of the kernels' arithmetic, bit for bit.
-add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -ffp-contract=off)
-add_compile_definitions(_GNU_SOURCE)
-
-find_package(Threads REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C HL)
-
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS include/shoal/*.h integrators/*.[ch] models/*.c)
-add_custom_command(
-  OUTPUT generated/embedded.c
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUT=${PROJECT_BINARY_DIR}/generated -P
-          ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-  DEPENDS ${embedded} cmake/Embed.cmake cmake/Fence.cmake
-  VERBATIM)
-
-file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c io/*.c)
-add_library(shoal_objects OBJECT ${library_sources} generated/embedded.c)
-target_include_directories(shoal_objects PUBLIC include src . ${HDF5_INCLUDE_DIRS})
-target_link_libraries(shoal_objects PUBLIC ${HDF5_C_HL_LIBRARIES} ${HDF5_C_LIBRARIES} Threads::Threads ${CMAKE_DL_LIBS} m)
-
-add_library(shoal SHARED)
-target_link_libraries(shoal PRIVATE shoal_objects)
-target_include_directories(shoal PUBLIC include)
-add_library(Shoal::shoal ALIAS shoal)
-
-enable_testing()
-foreach(folder validation cli mpi examples bench tests)
+foreach(folder ${folders})
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(SHOAL_INSTALL)
+  include(cmake/Install.cmake)
+endif()
