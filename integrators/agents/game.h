@@ -1,0 +1,172 @@
+/* One game: who plays, with which parameters, and what a non-finite result does. Every kernel uses these.
+ *
+ * OWN_PARAMS lists the N_OWN_PARAMS parameters that can differ between the agents of a realisation. */
+#ifndef SHOAL_AGENTS_GAME_H
+#define SHOAL_AGENTS_GAME_H
+
+#include "integrators/agents/arguments.h"
+#include "integrators/target.h"
+
+#define NOBODY 0xffffffffU
+#define EACH_INDEX(k, count)                                                                                 \
+    UNROLLED                                                                                                 \
+    for (int k = 0; k < (count); k++)
+
+TABLE int own_params[N_OWN_PARAMS + 1] = {OWN_PARAMS 0};
+
+typedef struct Traits {
+    real param[SHOAL_N_PARAMS > 0 ? SHOAL_N_PARAMS : 1];
+} Traits;
+
+typedef struct Holdings {
+    real state[SHOAL_N_STATES];
+} Holdings;
+
+typedef struct Realisation {
+    shoal_stream stream; /* agent 0's */
+    uint32_t agents;
+    const uint32_t *offsets;
+    const void *neighbours;
+    bool narrow;
+    double *states;
+    const double *params;
+    Traits common; /* agent 0's */
+} Realisation;
+
+INLINE Realisation open_realisation(const GamesLaunch *launch, int64_t row)
+{
+    const Links *links = &launch->links;
+    Realisation r;
+    r.stream = stream_of(&launch->streams, launch->streams.noise_seed, launch->first + row, 0);
+    r.agents = launch->agents;
+    r.narrow = links->narrow;
+    r.offsets = links->offsets ? links->offsets + row * links->offset_stride : links->offsets;
+    r.neighbours = links->offsets
+                       ? (const char *)links->neighbours + row * links->neighbour_stride * (r.narrow ? 2 : 4)
+                       : links->neighbours;
+    r.states = launch->states + row * r.agents * SHOAL_N_STATES;
+    r.params = launch->params + row * r.agents * SHOAL_N_PARAMS;
+    r.common.param[0] = 0;
+    EACH_INDEX (k, SHOAL_N_PARAMS)
+        r.common.param[k] = (real)r.params[k];
+    return r;
+}
+
+/* ---- Drawing ---- */
+
+typedef struct Game {
+    uint32_t agent, partner; /* the partner is NOBODY if the agent sits out */
+    shoal_random rng;        /* after the draw of the partner */
+} Game;
+
+/* Where an agent's neighbours are. */
+typedef struct Choice {
+    uint32_t begin, end;
+} Choice;
+
+/* An agent past the last has no neighbours. */
+INLINE Choice choice_of(const Realisation *r, uint32_t agent)
+{
+    Choice choice = {0, 0};
+    if (agent < r->agents && r->offsets) {
+        choice.begin = r->offsets[agent];
+        choice.end = r->offsets[agent + 1];
+    } else if (agent < r->agents) {
+        choice.end = r->agents - 1;
+    }
+    return choice;
+}
+
+INLINE shoal_random open_game(const Realisation *r, uint32_t agent, uint32_t sweep)
+{
+    shoal_stream stream = r->stream;
+    stream.point |= agent;
+    return shoal_random_open_game(stream, sweep);
+}
+
+INLINE Game draw_game(const Realisation *r, uint32_t agent, Choice choice, uint32_t sweep)
+{
+    Game game = {agent, NOBODY, open_game(r, agent, sweep)};
+    const uint32_t pick = shoal_random_index(&game.rng, choice.end - choice.begin);
+    if (choice.end == choice.begin)
+        return game;
+    if (!r->offsets)
+        game.partner = pick + (pick >= agent);
+    else if (r->narrow)
+        game.partner = ((const uint16_t *)r->neighbours)[choice.begin + pick];
+    else
+        game.partner = ((const uint32_t *)r->neighbours)[choice.begin + pick];
+    return game;
+}
+
+/* A game whose partner was drawn earlier, which took one word. */
+INLINE Game recall_game(const Realisation *r, Pair pair, uint32_t sweep)
+{
+    Game game = {pair.agent, pair.partner, open_game(r, pair.agent, sweep)};
+    (void)shoal_random_word(&game.rng);
+    return game;
+}
+
+/* ---- Playing ---- */
+
+/* Zero until a game leaves a state non-finite, and NaN from then on: one instruction for each state. */
+typedef real Taint;
+
+INLINE bool is_spoiled(Taint taint) { return taint != taint; }
+
+INLINE void play(Holdings *a, Holdings *b, const Traits *pa, const Traits *pb, shoal_random rng, Taint *taint)
+{
+    exchange((State *)a->state, (State *)b->state, (const Params *)pa->param, (const Params *)pb->param,
+             &rng);
+    EACH_INDEX (k, SHOAL_N_STATES)
+        *taint = SHOAL_EXACT(fma)(a->state[k], 0, SHOAL_EXACT(fma)(b->state[k], 0, *taint));
+}
+
+INLINE Traits traits_of(const Realisation *r, uint32_t agent)
+{
+    Traits traits = r->common;
+    EACH_INDEX (k, N_OWN_PARAMS)
+        traits.param[own_params[k]] = (real)r->params[(int64_t)agent * SHOAL_N_PARAMS + own_params[k]];
+    return traits;
+}
+
+INLINE double *states_of(const Realisation *r, uint32_t agent)
+{
+    return r->states + (int64_t)agent * SHOAL_N_STATES;
+}
+
+/* Plays on the states where the stepping kernel left them. */
+INLINE void play_in_place(const Realisation *r, const Game *game, const Traits *pa, const Traits *pb,
+                          Taint *taint)
+{
+    double *of_a = states_of(r, game->agent), *of_b = states_of(r, game->partner);
+    Holdings a, b;
+    EACH_INDEX (k, SHOAL_N_STATES) {
+        a.state[k] = (real)of_a[k];
+        b.state[k] = (real)of_b[k];
+    }
+    play(&a, &b, pa, pb, game->rng, taint);
+    EACH_INDEX (k, SHOAL_N_STATES) {
+        of_a[k] = (double)a.state[k];
+        of_b[k] = (double)b.state[k];
+    }
+}
+
+/* A realisation fails at the end of the sweep that spoils it, so the order of its games cannot show. */
+INLINE void fail_realisation(const GamesLaunch *launch, int64_t row, uint32_t sweep)
+{
+    launch->failed[row] = 1;
+    launch->spoiled[row] = sweep + 1;
+}
+
+/* Counts work, and tells when it is time to read the cancel word, which is slow to reach from a GPU. */
+INLINE bool poll_is_due(uint32_t *effort, uint32_t games)
+{
+    *effort += games;
+    if (*effort < 1U << 16)
+        return false;
+    *effort = 0;
+    return true;
+}
+
+#endif

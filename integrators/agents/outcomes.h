@@ -1,0 +1,140 @@
+/* A realisation's status, end and steps, from those of its agents. The agent that fails first fails it. */
+#ifndef SHOAL_AGENTS_OUTCOMES_H
+#define SHOAL_AGENTS_OUTCOMES_H
+
+#include "integrators/agents/arguments.h"
+#include "integrators/instants.h"
+#include "integrators/target.h"
+
+INLINE bool is_failure(int32_t status) { return status > STATUS_STOPPED; }
+
+/* Several workers may raise one flag. */
+INLINE void raise_flag(uint8_t *flag)
+{
+#if ON_GPU
+    *flag = 1;
+#else
+    __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+#endif
+}
+
+KERNEL(flag_failures, OutcomesLaunch)
+{
+    EACH_ITEM (unit, arguments->count * arguments->agents)
+        if (is_failure(arguments->of_agents.status[unit]))
+            raise_flag(&arguments->failed[unit / arguments->agents]);
+}
+
+INLINE bool fails_sooner(const Outcome *a, const Outcome *b, double direction)
+{
+    if (!is_failure(a->status) || !is_failure(b->status))
+        return is_failure(a->status);
+    return a->t_end == b->t_end ? a->agent < b->agent : direction * a->t_end < direction * b->t_end;
+}
+
+INLINE void absorb(Outcome *whole, const Outcome *part, double direction)
+{
+    whole->accepted += part->accepted;
+    whole->rejected += part->rejected;
+    if (fails_sooner(part, whole, direction)) {
+        whole->t_end = part->t_end;
+        whole->agent = part->agent;
+        whole->status = part->status;
+    }
+}
+
+KERNEL(gather_strands, OutcomesLaunch)
+{
+    const Ledger *of = &arguments->of_agents;
+    EACH_ITEM (item, arguments->count * arguments->strands) {
+        const int64_t start = item / arguments->strands * arguments->agents;
+        Outcome whole = {arguments->timeline.t1, 0, 0, 0, STATUS_SUCCESS};
+        for (int64_t agent = item % arguments->strands; agent < arguments->agents;
+             agent += arguments->strands) {
+            const int64_t unit = start + agent;
+            const Outcome part = {of->t_end[unit], of->accepted[unit], of->rejected[unit], (uint32_t)agent,
+                                  of->status[unit]};
+            absorb(&whole, &part, arguments->timeline.direction);
+        }
+        arguments->partial[item] = whole;
+    }
+}
+
+/* The saves up to an agent's failure stand. */
+INLINE int64_t saves_until(const OutcomesLaunch *launch, double t_end)
+{
+    const double direction = launch->timeline.direction;
+    int64_t count = 0;
+    while (count < launch->save_count && direction * launch->save_times[count] <= direction * t_end)
+        count++;
+    return count;
+}
+
+/* A save at the instant of a sweep follows it, so it falls with it. */
+INLINE int64_t saves_before(const OutcomesLaunch *launch, double elapsed)
+{
+    int64_t count = 0;
+    while (count < launch->save_count && launch->saves[count] < elapsed &&
+           !same_instant(launch->timeline.t0, launch->saves[count], elapsed))
+        count++;
+    return count;
+}
+
+INLINE double time_at(const Timeline *timeline, double elapsed)
+{
+    const double span = timeline->direction * (timeline->t1 - timeline->t0);
+    return same_instant(timeline->t0, elapsed, span) ? timeline->t1
+                                                     : timeline->t0 + timeline->direction * elapsed;
+}
+
+KERNEL(gather_rows, OutcomesLaunch)
+{
+    EACH_ITEM (row, arguments->count) {
+        const Outcome *partial = arguments->partial + row * arguments->strands;
+        Outcome whole = partial[0];
+        for (int64_t strand = 1; strand < arguments->strands; strand++)
+            absorb(&whole, &partial[strand], arguments->timeline.direction);
+        int64_t reached = arguments->save_count;
+        if (arguments->spoiled[row]) {
+            const double elapsed = (double)arguments->spoiled[row] * arguments->timeline.exchange_every;
+            whole.status = STATUS_NON_FINITE;
+            whole.t_end = time_at(&arguments->timeline, elapsed);
+            reached = saves_before(arguments, elapsed);
+        } else if (is_failure(whole.status)) {
+            reached = saves_until(arguments, whole.t_end);
+        }
+        arguments->reached[row] = reached;
+        arguments->of_rows.status[row] = (uint8_t)whole.status;
+        arguments->of_rows.t_end[row] = whole.t_end;
+        arguments->of_rows.accepted[row] = whole.accepted;
+        arguments->of_rows.rejected[row] = whole.rejected;
+    }
+}
+
+INLINE void erase_saves(const OutcomesLaunch *launch, double *field, int64_t width, int64_t row,
+                        int64_t agent)
+{
+    for (int64_t save = launch->reached[row]; field && save < launch->save_count; save++)
+        for (int64_t column = 0; column < width; column++)
+            field[((row * launch->save_count + save) * launch->agents + agent) * width + column] = missing();
+}
+
+/* The other agents of a failed realisation have gone on to the next exchange, and saved on their way. */
+KERNEL(erase_unreached, OutcomesLaunch)
+{
+    EACH_ITEM (item, arguments->count * arguments->strands) {
+        const int64_t row = item / arguments->strands;
+        if (!is_failure(arguments->of_rows.status[row]))
+            continue;
+        for (int64_t agent = item % arguments->strands; agent < arguments->agents;
+             agent += arguments->strands) {
+            erase_saves(arguments, arguments->state, arguments->state_width, row, agent);
+            erase_saves(arguments, arguments->watched, arguments->watched_width, row, agent);
+            double *end = arguments->state_end + (row * arguments->agents + agent) * arguments->states;
+            for (int64_t k = 0; k < arguments->states; k++)
+                end[k] = storable(end[k]);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,194 @@
+/* Takes a batch of realisations to its end: stepping and games in turn, then outcomes and population figures.
+ */
+#include "agents/parts.h"
+#include "base/error.h"
+#include "base/util.h"
+#include "integrators/instants.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct Agents {
+    const Plan *plan;
+    Networks networks;
+    Games games;
+    Population population;
+    Kernel flag_failures, gather_strands, gather_rows, erase_unreached;
+};
+
+/* The arguments of a batch's kernels, which divide its scratch memory between them. */
+typedef struct Work {
+    Launch stepping;
+    NetworksLaunch networks;
+    GamesLaunch games;
+    OutcomesLaunch outcomes;
+    PopulationLaunch population;
+} Work;
+
+static void carve_work(Work *work, const Plan *plan, const Stepper *stepper, Carver *carver)
+{
+    const int64_t agents = plan->view.agents;
+    Launch *stepping = &work->stepping;
+    stepping->status = carve(carver, agents, sizeof(uint8_t));
+    stepping->t_end = carve(carver, agents, sizeof(double));
+    stepping->accepted = carve(carver, agents, sizeof(int64_t));
+    stepping->rejected = carve(carver, agents, sizeof(int64_t));
+    stepping->parked = carve(carver, agents, (size_t)stepper->parked_bytes);
+    stepping->agent_params =
+        carve(carver, agents * shoal_model_count(plan->view.model, SHOAL_PARAM), sizeof(double));
+    work->networks = networks_carve(plan, carver);
+    work->games.failed = carve(carver, 1, sizeof(uint8_t));
+    work->games.spoiled = carve(carver, 1, sizeof(uint32_t));
+    work->games.backlog = games_carve(plan, carver);
+    work->outcomes.partial = carve(carver, strands_for(agents), sizeof(Outcome));
+    work->outcomes.reached = carve(carver, 1, sizeof(int64_t));
+    work->population = population_carve(plan, carver);
+}
+
+int64_t agents_scratch_bytes(const Plan *plan, const Stepper *stepper)
+{
+    Work work;
+    Carver carver = {0};
+    carve_work(&work, plan, stepper, &carver);
+    return carver.row_bytes;
+}
+
+shoal_code agents_prepare(Agents **agents, const Plan *plan, Device *device)
+{
+    if (!*agents && !(*agents = calloc(1, sizeof **agents)))
+        return FAIL_MEMORY();
+    Agents *own = *agents;
+    own->plan = plan;
+    if (plan->view.exchanges > 0) {
+        TRY(games_prepare(&own->games, plan, device));
+        TRY(networks_prepare(&own->networks, plan, device));
+    }
+    TRY(population_prepare(&own->population, device));
+    TRY(realisation_kernel(device, "flag_failures", &own->flag_failures));
+    TRY(realisation_kernel(device, "gather_strands", &own->gather_strands));
+    TRY(realisation_kernel(device, "gather_rows", &own->gather_rows));
+    return realisation_kernel(device, "erase_unreached", &own->erase_unreached);
+}
+
+void agents_free(Agents *agents, Device *device)
+{
+    if (agents)
+        networks_release(&agents->networks, device);
+    free(agents);
+}
+
+static void describe_games(GamesLaunch *games, const Launch *stepping)
+{
+    games->streams = stepping->streams;
+    games->first = stepping->first;
+    games->count = stepping->count;
+    games->agents = (uint32_t)stepping->agents;
+    games->states = stepping->state_end;
+    games->params = stepping->agent_params;
+    games->cancel = stepping->cancel;
+}
+
+static void describe_outcomes(Work *work, const Job *job)
+{
+    const Launch *stepping = &work->stepping;
+    OutcomesLaunch *outcomes = &work->outcomes;
+    outcomes->timeline = stepping->timeline;
+    outcomes->count = stepping->count;
+    outcomes->agents = stepping->agents;
+    outcomes->strands = strands_for(stepping->agents);
+    outcomes->states = shoal_model_count(job->plan->view.model, SHOAL_STATE);
+    outcomes->save_count = stepping->save_count;
+    outcomes->state_width = stepping->state_width;
+    outcomes->watched_width = stepping->watched_width;
+    outcomes->saves = stepping->saves;
+    outcomes->save_times = stepping->save_times;
+    outcomes->of_agents = (Ledger){stepping->status, stepping->t_end, stepping->accepted, stepping->rejected};
+    outcomes->of_rows = (Ledger){job->fields[FIELD_STATUS], job->fields[FIELD_T_END],
+                                 job->fields[FIELD_ACCEPTED], job->fields[FIELD_REJECTED]};
+    outcomes->failed = work->games.failed;
+    outcomes->spoiled = work->games.spoiled;
+    outcomes->state = stepping->state;
+    outcomes->watched = stepping->watched;
+    outcomes->state_end = stepping->state_end;
+}
+
+static double instant_of(const Plan *plan, int64_t sweep)
+{
+    return (double)(sweep + 1) * plan->view.exchange_every;
+}
+
+static bool precedes(const Plan *plan, double a, double b)
+{
+    return a < b && !same_instant(plan->view.t0, a, b);
+}
+
+/* The last sweep that can be played in one go with `sweep`. Where nothing but games changes the agents, that
+ * is the last one before the next save. `save` counts the saves that precede the sweeps so far. */
+static int64_t last_of_series(const Plan *plan, int64_t sweep, int64_t *save)
+{
+    if (plan->view.method || plan->view.force_count > 0)
+        return sweep;
+    const double *saves = plan->launch.saves;
+    while (*save < plan->view.time_count && precedes(plan, saves[*save], instant_of(plan, sweep)))
+        ++*save;
+    int64_t high = plan->view.exchanges - 1;
+    while (*save < plan->view.time_count && sweep < high) {
+        const int64_t middle = (sweep + high + 1) / 2;
+        if (precedes(plan, saves[*save], instant_of(plan, middle)))
+            high = middle - 1;
+        else
+            sweep = middle;
+    }
+    return high;
+}
+
+static shoal_code enqueue_exchanges(const Agents *agents, Job *job, const Stepper *stepper, Work *work)
+{
+    const Plan *plan = job->plan;
+    Launch *stepping = &work->stepping;
+    TRY(networks_enqueue(&agents->networks, job, &work->networks));
+    work->games.links = work->networks.links;
+    for (int64_t sweep = 0, save = 0; sweep < plan->view.exchanges; sweep += work->games.sweeps) {
+        const int64_t last = last_of_series(plan, sweep, &save);
+        stepping->pause = instant_of(plan, last);
+        TRY(stepper_enqueue(stepper, job->device, job->queue, stepping));
+        TRY(job_launch_items(job, &agents->flag_failures, job->count * plan->view.agents, &work->outcomes));
+        work->games.sweep = (uint32_t)sweep;
+        work->games.sweeps = (uint32_t)(last + 1 - sweep);
+        TRY(games_enqueue(&agents->games, job, &work->games));
+        stepping->resuming = 1;
+        /* Only forcing changes parameters after the start. */
+        if (plan->view.force_count == 0)
+            stepping->agent_params = NULL;
+    }
+    return SHOAL_OK;
+}
+
+static shoal_code enqueue_outcomes(const Agents *agents, Job *job, const OutcomesLaunch *outcomes)
+{
+    TRY(job_launch_items(job, &agents->gather_strands, job->count * outcomes->strands, outcomes));
+    TRY(job_launch_items(job, &agents->gather_rows, job->count, outcomes));
+    return job_launch_items(job, &agents->erase_unreached, job->count * outcomes->strands, outcomes);
+}
+
+shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepper *stepper,
+                          const Launch *launch, void *const *fields, void *scratch)
+{
+    Job job = {agents->plan, device, queue, launch->first, launch->count, fields, 0};
+    Work work = {.stepping = *launch};
+    carve_work(&work, job.plan, stepper, &(Carver){.base = scratch, .rows = job.count});
+    work.stepping.failed = work.games.failed;
+    work.stepping.resuming = 0;
+    describe_games(&work.games, &work.stepping);
+    describe_outcomes(&work, &job);
+
+    TRY(device->ops->fill(device, queue, work.games.failed, 0, (size_t)job.count));
+    TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
+    if (job.plan->view.exchanges > 0)
+        TRY(enqueue_exchanges(agents, &job, stepper, &work));
+    work.stepping.pause = INFINITY;
+    work.stepping.agent_params = NULL;
+    TRY(stepper_enqueue(stepper, device, queue, &work.stepping));
+    TRY(enqueue_outcomes(agents, &job, &work.outcomes));
+    return population_enqueue(&agents->population, &job, &work.population);
+}

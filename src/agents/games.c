@@ -1,0 +1,190 @@
+/* Specialises the game kernels for a plan, and picks the one that suits a batch. */
+#include "agents/parts.h"
+#include "base/error.h"
+#include "base/util.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FEWEST_FOR_GRID = 1 << 15, /* agents; with fewer, a sweep's launches cost more than its games */
+    SHORTEST_SEGMENT = 128
+};
+
+static int64_t tune(const char *name, int64_t otherwise)
+{
+    const char *text = getenv(name);
+    return text ? strtoll(text, NULL, 10) : otherwise;
+}
+
+/* ---- Specialising ---- */
+
+static bool is_set_by_agent(const Plan *plan, int64_t param)
+{
+    for (int64_t force = 0; force < plan->view.force_count; force++)
+        if (plan->view.forced[force] == param)
+            return true;
+    return plan->launch.bindings[param].from == FROM_AGENT_INPUT;
+}
+
+/* Lists the parameters that can differ between agents: those set so, and all that `prepare` could derive from
+ * them. Returns how many. */
+static int64_t list_own_params(const Plan *plan, Text *macros)
+{
+    const int64_t params = shoal_model_count(plan->view.model, SHOAL_PARAM);
+    bool derived = false;
+    for (int64_t param = 0; param < params; param++)
+        derived |= is_set_by_agent(plan, param) && shoal_model_hooks(plan->view.model)->prepare;
+    int64_t count = 0;
+    text_printf(macros, "#define OWN_PARAMS");
+    for (int64_t param = 0; param < params; param++) {
+        if (is_set_by_agent(plan, param) || (derived && plan->launch.bindings[param].from == FROM_MODEL)) {
+            text_printf(macros, " %" PRId64 ",", param);
+            count++;
+        }
+    }
+    text_printf(macros, "\n#define N_OWN_PARAMS %" PRId64 "\n", count);
+    return count;
+}
+
+static shoal_code find_kernels(Games *games, const Recipe *recipe, Device *device)
+{
+    TRY(device_kernel(device, recipe, "games_serial", &games->serial));
+    if (!device_is_gpu(device))
+        return SHOAL_OK;
+    TRY(device_kernel(device, recipe, "games_warp", &games->warp));
+    TRY(device_kernel(device, recipe, "games_block", &games->block));
+    TRY(device_kernel(device, recipe, "games_draw", &games->draw));
+    TRY(device_kernel(device, recipe, "games_claim", &games->claim));
+    return device_kernel(device, recipe, "games_play", &games->play);
+}
+
+shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
+{
+    const shoal_plan *view = &plan->view;
+    Text macros = {0};
+    const int64_t cells = shoal_model_count(view->model, SHOAL_STATE) + list_own_params(plan, &macros);
+    games->cell_bytes = cells * (int64_t)(view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double));
+    const Recipe recipe = {"integrators/agents/games.h", view->model, view->precision, view->fast,
+                           text_get(&macros)};
+    const shoal_code code = macros.failed ? FAIL_MEMORY() : find_kernels(games, &recipe, device);
+    text_free(&macros);
+    return code;
+}
+
+Backlog games_carve(const Plan *plan, Carver *carver)
+{
+    const int64_t agents = plan->view.agents >= FEWEST_FOR_GRID ? plan->view.agents : 0;
+    Backlog backlog = {0};
+    backlog.games = carve(carver, agents, sizeof(Pair));
+    backlog.lengths = carve(carver, divide_up(agents, SHORTEST_SEGMENT), sizeof(uint32_t));
+    backlog.claims = carve(carver, agents, sizeof(uint32_t));
+    return backlog;
+}
+
+/* ---- Launching ---- */
+
+/* As many blocks as share the rows evenly in the fewest waves, so that no wave runs nearly empty. */
+static Grid balanced(const Job *job, const Kernel *kernel, Grid grid)
+{
+    const int64_t resident = max_i64(job->device->ops->resident(job->device, kernel, grid) / grid.block, 1);
+    grid.workers = divide_up(job->count, divide_up(job->count, resident)) * grid.block;
+    if (tune("SHOAL_TUNE_UNBALANCED", 0))
+        grid.workers = job->count * grid.block;
+    return grid;
+}
+
+static uint32_t warp_slots(int64_t agents)
+{
+    uint32_t slots = WARP;
+    while (slots < agents && slots < tune("SHOAL_TUNE_SLOTS", 1024))
+        slots *= 2;
+    return slots;
+}
+
+static size_t warp_shared_bytes(const Games *games, int64_t agents)
+{
+    return warp_slots(agents) * sizeof(uint32_t) + (size_t)(agents * games->cell_bytes);
+}
+
+static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch)
+{
+    launch.slots = warp_slots(launch.agents);
+    const Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents)};
+    return job_launch(job, &games->warp, balanced(job, &games->warp, grid), &launch);
+}
+
+/* A wide window is quicker for one realisation, and a narrow one has fewer conflicts when there are many. */
+static shoal_code enqueue_blocks(const Games *games, Job *job, GamesLaunch launch)
+{
+    int block = 1024;
+    while (block > 128 &&
+           (block > (int)launch.agents / 8 || job->count * block > 2048 * (int64_t)job->device->description.units))
+        block /= 2;
+    block = (int)tune("SHOAL_TUNE_BLOCK", block);
+    launch.slots = (uint32_t)(tune("SHOAL_TUNE_SPREAD", 8) * block);
+    const Grid grid = {.block = block, .shared = launch.slots * sizeof(uint32_t)};
+    return job_launch(job, &games->block, balanced(job, &games->block, grid), &launch);
+}
+
+/* On a scale-free network, round r plays about agents / r^2 games, and is worth a few thousand of the block
+ * kernel's. A claim holds the round in the bits that the agent leaves free. */
+static uint32_t rounds_for(uint32_t agents)
+{
+    const double worthwhile = 6 + sqrt(agents / (double)tune("SHOAL_TUNE_WORTH", 8000));
+    return (uint32_t)fmin(worthwhile, ldexp(1, __builtin_clz(agents - 1)));
+}
+
+static shoal_code enqueue_grid_sweep(const Games *games, Job *job, GamesLaunch launch)
+{
+    Backlog *backlog = &launch.backlog;
+    const Grid grid = {.workers = job->count * backlog->segments * WARP, .block = 128};
+    TRY(job->device->ops->fill(job->device, job->queue, backlog->claims, 0,
+                               (size_t)job->count * launch.agents * sizeof(uint32_t)));
+    for (backlog->round = 0; backlog->round < rounds_for(launch.agents); backlog->round++) {
+        TRY(job_launch(job, backlog->round == 0 ? &games->draw : &games->claim, grid, &launch));
+        TRY(job_launch(job, &games->play, grid, &launch));
+    }
+    return enqueue_blocks(games, job, launch);
+}
+
+static shoal_code enqueue_grid(const Games *games, Job *job, GamesLaunch launch)
+{
+    const int64_t warps = tune("SHOAL_TUNE_WARPS", 48) * job->device->description.units;
+    const int64_t segment = max_i64(round_up(job->count * launch.agents / warps, WARP), SHORTEST_SEGMENT);
+    launch.backlog.segment = (uint32_t)segment;
+    launch.backlog.segments = (uint32_t)divide_up(launch.agents, segment);
+    const uint32_t end = launch.sweep + launch.sweeps;
+    for (launch.sweeps = 1; launch.sweep < end; launch.sweep++)
+        TRY(enqueue_grid_sweep(games, job, launch));
+    return SHOAL_OK;
+}
+
+typedef enum Player { BY_THREAD, BY_WARP, BY_BLOCK, BY_GRID } Player;
+
+/* Who plays a realisation's games: the smallest team that still keeps the device busy. */
+static Player choose_player(const Games *games, const Job *job, const GamesLaunch *launch)
+{
+    const int64_t agents = launch->agents, units = job->device->description.units;
+    if (!device_is_gpu(job->device) || (agents <= WARP && job->count >= 64 * units))
+        return BY_THREAD;
+    if (agents >= FEWEST_FOR_GRID && job->count * 8 < units)
+        return BY_GRID;
+    const bool fits = launch->links.narrow && warp_shared_bytes(games, agents) <= job->device->max_shared / 4;
+    return fits && (agents < 2048 || job->count > 2 * units) ? BY_WARP : BY_BLOCK;
+}
+
+shoal_code games_enqueue(const Games *games, Job *job, const GamesLaunch *launch)
+{
+    const Player player = (Player)tune("SHOAL_TUNE_PLAYER", choose_player(games, job, launch));
+    if (player == BY_GRID)
+        return enqueue_grid(games, job, *launch);
+    GamesLaunch whole = *launch;
+    whole.backlog = (Backlog){0};
+    if (player == BY_BLOCK)
+        return enqueue_blocks(games, job, whole);
+    if (player == BY_WARP)
+        return enqueue_warps(games, job, whole);
+    return job_launch(job, &games->serial, (Grid){.workers = job->count, .block = WARP}, &whole);
+}

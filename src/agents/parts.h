@@ -1,0 +1,75 @@
+/* The parts of a run on a network, and what they share. */
+#ifndef SHOAL_AGENTS_PARTS_H
+#define SHOAL_AGENTS_PARTS_H
+
+#include "agents/agents.h"
+#include "integrators/agents/arguments.h"
+
+/* ---- One batch on its way to the device ---- */
+
+typedef struct Job {
+    const Plan *plan;
+    Device *device;
+    int queue;
+    int64_t first, count;
+    void *const *fields;
+    int launches; /* since the host last waited */
+} Job;
+
+/* Queues a kernel. Now and then it waits for the queue, since only a waiting host sees a cancellation. */
+shoal_code job_launch(Job *job, const Kernel *kernel, Grid grid, const void *arguments);
+
+/* For a kernel that loops over `items` with EACH_ITEM. */
+shoal_code job_launch_items(Job *job, const Kernel *kernel, int64_t items, const void *arguments);
+
+/* Hands out scratch memory. Without a base it only measures. */
+typedef struct Carver {
+    char *base;
+    int64_t rows;
+    int64_t row_bytes; /* so far */
+} Carver;
+
+void *carve(Carver *carver, int64_t items_per_row, size_t size);
+
+/* Among how many workers a reduction deals out the agents. Results depend on it, so it must never change. */
+int64_t strands_for(int64_t agents);
+
+/* Finds an entry point of integrators/agents/realisations.h. */
+shoal_code realisation_kernel(Device *device, const char *name, Kernel *kernel);
+
+/* ---- Networks ---- */
+
+typedef struct Networks {
+    Kernel draw;
+    Buffer offsets, neighbours; /* of a network that all realisations share */
+} Networks;
+
+shoal_code networks_prepare(Networks *networks, const Plan *plan, Device *device);
+void networks_release(Networks *networks, Device *device);
+NetworksLaunch networks_carve(const Plan *plan, Carver *carver);
+
+/* Completes launch->links, drawing the batch's networks if each has its own. */
+shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *launch);
+
+/* ---- Games ---- */
+
+typedef struct Games {
+    Kernel serial, warp, block, draw, claim, play; /* the CPU has only the first */
+    int64_t cell_bytes;                            /* of each agent, in shared memory */
+} Games;
+
+shoal_code games_prepare(Games *games, const Plan *plan, Device *device);
+Backlog games_carve(const Plan *plan, Carver *carver);
+shoal_code games_enqueue(const Games *games, Job *job, const GamesLaunch *launch);
+
+/* ---- Population figures ---- */
+
+typedef struct Population {
+    Kernel total_strands, total_groups, spread_strands, spread_groups, sort_runs, merge_runs;
+} Population;
+
+shoal_code population_prepare(Population *population, Device *device);
+PopulationLaunch population_carve(const Plan *plan, Carver *carver);
+shoal_code population_enqueue(const Population *population, Job *job, const PopulationLaunch *carved);
+
+#endif

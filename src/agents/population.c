@@ -1,0 +1,126 @@
+/* Computes the population figures from the saved fields, a slice of (realisation, time) groups at a time. */
+#include "agents/parts.h"
+#include "base/error.h"
+#include "base/util.h"
+
+enum {
+    SLICE_AGENTS = 1 << 14, /* a slice takes as many times of each realisation as hold this many values */
+    GPU_RUN = 2048,         /* keys that a block sorts in shared memory */
+    GPU_CHUNK = 8,
+    CPU_RUN = 16,
+    CPU_CHUNK = 4096
+};
+
+shoal_code population_prepare(Population *population, Device *device)
+{
+    TRY(realisation_kernel(device, "total_strands", &population->total_strands));
+    TRY(realisation_kernel(device, "total_groups", &population->total_groups));
+    TRY(realisation_kernel(device, "spread_strands", &population->spread_strands));
+    TRY(realisation_kernel(device, "spread_groups", &population->spread_groups));
+    TRY(realisation_kernel(device, "sort_runs", &population->sort_runs));
+    return realisation_kernel(device, "merge_runs", &population->merge_runs);
+}
+
+/* `groups` is the size of a slice, for each realisation. */
+PopulationLaunch population_carve(const Plan *plan, Carver *carver)
+{
+    const shoal_plan *view = &plan->view;
+    PopulationLaunch launch = {.agents = view->agents, .strands = strands_for(view->agents)};
+    if (view->population_count > 0)
+        launch.groups = min_i64(view->time_count, divide_up(SLICE_AGENTS, view->agents));
+    int64_t keys = 0;
+    for (int64_t figure = 0; figure < view->population_count; figure++)
+        if (view->populations[figure].statistic == SHOAL_GINI)
+            keys = launch.groups * view->agents;
+    launch.partial = carve(carver, launch.groups * launch.strands, sizeof(Moments));
+    launch.whole = carve(carver, launch.groups, sizeof(Moments));
+    launch.keys = carve(carver, keys, sizeof(uint64_t));
+    launch.merged = carve(carver, keys, sizeof(uint64_t));
+    return launch;
+}
+
+static shoal_code enqueue_runs(const Population *population, Job *job, PopulationLaunch *launch)
+{
+    const bool gpu = device_is_gpu(job->device);
+    launch->run = CPU_RUN;
+    while (gpu && launch->run < min_i64(launch->agents, GPU_RUN))
+        launch->run *= 2;
+    const int64_t runs = launch->groups * divide_up(launch->agents, launch->run);
+    const int block = (int)max_i64(launch->run / 8, WARP);
+    const Grid blocks = {min_i64(runs, 1 << 20) * block, block, (size_t)launch->run * sizeof(uint64_t)};
+    return job_launch(job, &population->sort_runs, gpu ? blocks : (Grid){.workers = runs}, launch);
+}
+
+/* Leaves each group in order in launch->keys. */
+static shoal_code enqueue_sort(const Population *population, Job *job, PopulationLaunch *launch)
+{
+    TRY(enqueue_runs(population, job, launch));
+    for (; launch->run < launch->agents; launch->run *= 2) {
+        launch->chunk = min_i64(2 * launch->run, device_is_gpu(job->device) ? GPU_CHUNK : CPU_CHUNK);
+        TRY(job_launch_items(job, &population->merge_runs,
+                             launch->groups * divide_up(launch->agents, launch->chunk), launch));
+        uint64_t *merged = launch->merged;
+        launch->merged = launch->keys;
+        launch->keys = merged;
+    }
+    return SHOAL_OK;
+}
+
+static shoal_code enqueue_slice(const Population *population, Job *job, PopulationLaunch *launch)
+{
+    const int64_t strands = launch->groups * launch->strands;
+    TRY(job_launch_items(job, &population->total_strands, strands, launch));
+    TRY(job_launch_items(job, &population->total_groups, launch->groups, launch));
+    if (launch->gini)
+        TRY(enqueue_sort(population, job, launch));
+    if (!launch->gini && !launch->std)
+        return SHOAL_OK;
+    TRY(job_launch_items(job, &population->spread_strands, strands, launch));
+    return job_launch_items(job, &population->spread_groups, launch->groups, launch);
+}
+
+/* Where a figure goes from group `first` on, or NULL if it is not asked for. */
+static double *figures_of(const Job *job, int64_t component, shoal_statistic statistic, int64_t first)
+{
+    const shoal_plan *view = &job->plan->view;
+    for (int64_t figure = 0; figure < view->population_count; figure++)
+        if (view->populations[figure].component == component &&
+            view->populations[figure].statistic == statistic)
+            return (double *)job->fields[job->plan->population_fields + figure] + first;
+    return NULL;
+}
+
+static shoal_code enqueue_component(const Population *population, Job *job, const PopulationLaunch *carved,
+                                    int64_t component)
+{
+    const Place *place = &job->plan->places[component];
+    const int64_t groups = job->count * job->plan->view.time_count, slice = job->count * carved->groups;
+    for (int64_t first = 0; first < groups; first += slice) {
+        PopulationLaunch launch = *carved;
+        launch.groups = min_i64(slice, groups - first);
+        launch.values =
+            (const double *)job->fields[place->field] + first * launch.agents * place->width + place->column;
+        launch.width = place->width;
+        launch.min = figures_of(job, component, SHOAL_MIN, first);
+        launch.max = figures_of(job, component, SHOAL_MAX, first);
+        launch.mean = figures_of(job, component, SHOAL_MEAN, first);
+        launch.std = figures_of(job, component, SHOAL_STD, first);
+        launch.sum = figures_of(job, component, SHOAL_SUM, first);
+        launch.gini = figures_of(job, component, SHOAL_GINI, first);
+        TRY(enqueue_slice(population, job, &launch));
+    }
+    return SHOAL_OK;
+}
+
+shoal_code population_enqueue(const Population *population, Job *job, const PopulationLaunch *carved)
+{
+    const shoal_reduction *figures = job->plan->view.populations;
+    for (int64_t figure = 0; figure < job->plan->view.population_count; figure++) {
+        int64_t first = 0;
+        while (figures[first].component != figures[figure].component)
+            first++;
+        if (first == figure)
+            TRY(enqueue_component(population, job, carved, figures[figure].component));
+    }
+    return SHOAL_OK;
+}
