@@ -74,8 +74,7 @@ INLINE int64_t saves_until(const OutcomesLaunch *launch, double t_end)
 INLINE int64_t saves_before(const OutcomesLaunch *launch, double elapsed)
 {
     int64_t count = 0;
-    while (count < launch->save_count && launch->saves[count] < elapsed &&
-           !same_instant(launch->timeline.t0, launch->saves[count], elapsed))
+    while (count < launch->save_count && !has_reached(launch->timeline.t0, launch->saves[count], elapsed))
         count++;
     return count;
 }

@@ -117,10 +117,7 @@ static double instant_of(const Plan *plan, int64_t sweep)
     return (double)(sweep + 1) * plan->view.exchange_every;
 }
 
-static bool precedes(const Plan *plan, double a, double b)
-{
-    return a < b && !same_instant(plan->view.t0, a, b);
-}
+static bool precedes(const Plan *plan, double a, double b) { return !has_reached(plan->view.t0, a, b); }
 
 /* The last sweep that can be played in one go with `sweep`. Where nothing but games changes the agents, that
  * is the last one before the next save. `save` counts the saves that precede the sweeps so far. */

@@ -119,8 +119,8 @@ static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch
 static shoal_code enqueue_blocks(const Games *games, Job *job, GamesLaunch launch)
 {
     int block = 1024;
-    while (block > 128 &&
-           (block > (int)launch.agents / 8 || job->count * block > 2048 * (int64_t)job->device->description.units))
+    while (block > 128 && (block > (int)launch.agents / 8 ||
+                           job->count * block > 2048 * (int64_t)job->device->description.units))
         block /= 2;
     block = (int)tune("SHOAL_TUNE_BLOCK", block);
     launch.slots = (uint32_t)(tune("SHOAL_TUNE_SPREAD", 8) * block);
