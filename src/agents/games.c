@@ -20,12 +20,21 @@ static int64_t tune(const char *name, int64_t otherwise)
 
 /* ---- Specialising ---- */
 
+static const Assignment *assignment_of(const Plan *plan, int64_t param)
+{
+    for (int64_t k = 0; k < plan->settings->assignment_count; k++)
+        if (plan->settings->assignments[k].slot == param)
+            return &plan->settings->assignments[k];
+    return NULL;
+}
+
 static bool is_set_by_agent(const Plan *plan, int64_t param)
 {
     for (int64_t force = 0; force < plan->view.force_count; force++)
         if (plan->view.forced[force] == param)
             return true;
-    return plan->launch.bindings[param].from == FROM_AGENT_INPUT;
+    const Assignment *given = assignment_of(plan, param);
+    return given && (given->origin == ORIGIN_AGENT_COLUMN || given->origin == ORIGIN_AGENT_SAMPLE);
 }
 
 /* Lists the parameters that can differ between agents: those set so, and all that `prepare` could derive from
@@ -39,7 +48,7 @@ static int64_t list_own_params(const Plan *plan, Text *macros)
     int64_t count = 0;
     text_printf(macros, "#define OWN_PARAMS");
     for (int64_t param = 0; param < params; param++) {
-        if (is_set_by_agent(plan, param) || (derived && plan->launch.bindings[param].from == FROM_MODEL)) {
+        if (is_set_by_agent(plan, param) || (derived && !assignment_of(plan, param))) {
             text_printf(macros, " %" PRId64 ",", param);
             count++;
         }
