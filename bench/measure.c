@@ -1,0 +1,114 @@
+/* Timing an entry over its tolerances, and giving it up. */
+#include "bench.h"
+#include "reference.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* A point is the median of as many runs as fit its budget, but at least one. */
+enum { MAX_RUNS = 101 };
+static const double point_seconds = 0.03;
+/* An entry's first run pays for loading, and is dropped, unless it is too long for that to matter. */
+static const double long_run_seconds = 0.25;
+
+Bench *bench;
+static _Thread_local Curve *failing;
+static _Thread_local bool failing_thread;
+
+double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void fail_into(Curve *curve, bool thread_only) { failing = curve, failing_thread = thread_only; }
+
+void fail(const char *format, ...)
+{
+    char text[sizeof failing->note];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failing ? failing->note : text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (failing)
+        failing->state = FAILED;
+    else
+        (void)fprintf(stderr, "shoal-bench: %s\n", text);
+    if (failing_thread)
+        pthread_exit(NULL);
+    _exit(1);
+}
+
+void check(shoal_code code)
+{
+    if (code != SHOAL_OK)
+        fail("%s", shoal_error_message());
+}
+
+void *allocate(int64_t count, size_t size)
+{
+    void *memory = calloc((size_t)count, size);
+    if (!memory)
+        fail("out of memory");
+    return memory;
+}
+
+static Point measure_point(Curve *curve, Attempt attempt, void *context, const Job *job)
+{
+    Point point = {.rtol = job->rtol, .error = NAN};
+    double times[MAX_RUNS], start = seconds_now();
+    Outcome outcome = {0};
+    bool cold = curve->point_count == 0;
+    for (int i = 0; i < MAX_SAMPLES * MAX_DIM; i++)
+        job->sample[i] = NAN;
+    while (point.runs == 0 || (point.runs < MAX_RUNS && seconds_now() - start < point_seconds)) {
+        attempt(context, job, &outcome);
+        if (cold && outcome.seconds < long_run_seconds)
+            start = seconds_now();
+        else
+            times[point.runs++] = outcome.seconds;
+        cold = false;
+    }
+    point.seconds = median(times, point.runs);
+    point.steps = outcome.steps;
+    point.failures = outcome.failures;
+    curve->registers = outcome.registers;
+    curve->local_bytes = outcome.local_bytes;
+    if (curve->reference) {
+        point.error = sample_error(job->sample, curve->reference, curve->samples, system_dim(job->system),
+                                   curve->entry->problem->excused);
+        if (!isfinite(point.error))
+            fail("a sampled end state is not finite at rtol %g", job->rtol);
+    }
+    return point;
+}
+
+void trace(Curve *curve, Attempt attempt, void *context)
+{
+    const Entry *entry = curve->entry;
+    const Problem *problem = entry->problem;
+    double *values = problem->param && entry->peer->run != run_shoal ? ensemble_values(curve) : NULL;
+    Job job = {.system = problem->system,
+               .method = entry->options,
+               .count = curve->count,
+               .values = values,
+               .t1 = problem->t1,
+               .max_attempts = problem->max_attempts ? problem->max_attempts : 1000000,
+               .every = curve->count / curve->samples,
+               .sample = allocate((int64_t)MAX_SAMPLES * MAX_DIM, sizeof(double))};
+    for (int digits = entry->digits[0]; digits <= entry->digits[1] && curve->point_count < MAX_POINTS;
+         digits++) {
+        job.rtol = digits ? pow(10, -digits) : NAN;
+        job.atol = job.rtol * (problem->atol_ratio > 0 ? problem->atol_ratio : 1);
+        curve->points[curve->point_count] = measure_point(curve, attempt, context, &job);
+        curve->point_count++;
+    }
+    free(job.sample);
+    free(values);
+}

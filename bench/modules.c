@@ -1,0 +1,50 @@
+/* Peers that are built as modules, and loaded when their turn comes. */
+#include "bench.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+const Peer textbook = {"textbook", SHOAL_GPU, run_module, "textbook"};
+const Peer textbook_f32 = {"textbook", SHOAL_GPU, run_module, "textbook_f32"};
+const Peer odeint_gcc = {"odeint", SHOAL_CPU, run_module, "odeint_gcc"};
+const Peer odeint_clang = {"odeint", SHOAL_CPU, run_module, "odeint_clang"};
+const Peer sundials = {"sundials", SHOAL_CPU, run_module, "sundials"};
+const Peer sundials_packaged = {"sundials", SHOAL_CPU, run_module, "sundials_packaged"};
+
+Path peer_path(const char *name, const char *suffix)
+{
+    char program[4096] = "";
+    Path path;
+    char *slash = readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
+    if (!slash)
+        fail("cannot find this program's folder");
+    *slash = '\0';
+    (void)snprintf(path.text, sizeof path.text, "%s/../lib/shoal-bench/%s%s", program, name, suffix);
+    return path;
+}
+
+void *module_symbol(const char *module, const char *name)
+{
+    const Path path = peer_path(module, ".so");
+    void *handle = dlopen(path.text, RTLD_NOW);
+    void *symbol = handle ? dlsym(handle, name) : NULL;
+    if (!symbol)
+        fail("%s", dlerror());
+    return symbol;
+}
+
+static void attempt_module(void *symbol, const Job *job, Outcome *outcome)
+{
+    const char *(*solve)(const Job *, Outcome *) = NULL;
+    memcpy(&solve, &symbol, sizeof solve);
+    const char *failure = solve(job, outcome);
+    if (failure)
+        fail("%s", failure);
+}
+
+void run_module(Curve *curve)
+{
+    trace(curve, attempt_module, module_symbol(curve->entry->peer->module, "peer_solve"));
+}

@@ -1,0 +1,164 @@
+/* Runs the entries: first all compiling, in parallel; then the timing, one entry at a time. Both happen in
+ * child processes, so that a crash or a hang costs one entry. This process never touches the GPU. */
+#include "bench.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { REHEARSAL_SECONDS = 300 };
+
+static pid_t spawn(void (*work)(void))
+{
+    (void)fflush(NULL);
+    const pid_t child = fork();
+    if (child < 0)
+        fail("cannot start a process");
+    if (child == 0) {
+        work();
+        (void)fflush(NULL);
+        _exit(0);
+    }
+    return child;
+}
+
+static int await(pid_t child)
+{
+    int status = 0;
+    waitpid(child, &status, 0);
+    return status;
+}
+
+static void skip(Curve *curve, const char *why)
+{
+    curve->state = SKIPPED;
+    (void)snprintf(curve->note, sizeof curve->note, "%s", why);
+}
+
+static void *rehearse_one(void *curve)
+{
+    fail_into(curve, true);
+    rehearse_shoal(curve);
+    return NULL;
+}
+
+static void *rehearse_some(__attribute__((unused)) void *unused)
+{
+    static _Atomic int next;
+    /* An entry that fails ends its thread, so each has one of its own. */
+    for (int i = next++; i < bench->curve_count; i = next++) {
+        Curve *curve = &bench->curves[i];
+        pthread_t thread;
+        if (curve->state == WAITING && curve->entry->peer->run == run_shoal &&
+            !pthread_create(&thread, NULL, rehearse_one, curve))
+            pthread_join(thread, NULL);
+    }
+    return NULL;
+}
+
+static void find_gpu(void)
+{
+    shoal_device device;
+    if (shoal_device_describe(SHOAL_GPU, 0, &device) == SHOAL_OK)
+        (void)snprintf(bench->gpu, sizeof bench->gpu, "%s", device.name);
+    else
+        (void)snprintf(bench->no_gpu, sizeof bench->no_gpu, "%s", shoal_error_message());
+}
+
+static void rehearse(void)
+{
+    pthread_t threads[MAX_ENTRIES];
+    int started = 0;
+    alarm(REHEARSAL_SECONDS);
+    while (started < bench->threads && started < MAX_ENTRIES &&
+           !pthread_create(&threads[started], NULL, rehearse_some, NULL))
+        started++;
+    while (started > 0)
+        pthread_join(threads[--started], NULL);
+}
+
+static void skip_absent(void)
+{
+    bool wants_gpu = false;
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++)
+        wants_gpu |= curve->entry->peer->backend == SHOAL_GPU;
+    if (wants_gpu)
+        await(spawn(find_gpu));
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++) {
+        const Peer *peer = curve->entry->peer;
+        if (peer->backend == SHOAL_GPU && !bench->gpu[0])
+            skip(curve, bench->no_gpu);
+        else if (peer->module && access(peer_path(peer->module, ".so").text, F_OK))
+            skip(curve, "not built (docs/performance.md says how)");
+    }
+}
+
+static void prepare(void)
+{
+    skip_absent();
+    const pid_t rehearsal = spawn(rehearse);
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++)
+        if (curve->state == WAITING && curve->entry->peer == &diffrax)
+            diffrax_start(curve);
+    attach_references();
+    await(rehearsal);
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++)
+        if (curve->state == WAITING && curve->entry->peer == &diffrax)
+            diffrax_await(curve);
+}
+
+static Curve *next_curve(void)
+{
+    return bench->printed < bench->curve_count ? &bench->curves[bench->printed] : NULL;
+}
+
+static void finish(const Curve *curve)
+{
+    print_curve(curve);
+    (void)fflush(stdout);
+    bench->printed++;
+}
+
+static void measure_rest(void)
+{
+    for (Curve *curve = next_curve(); curve; curve = next_curve()) {
+        if (curve->state == WAITING) {
+            const double start = seconds_now();
+            fail_into(curve, false);
+            alarm(bench->patience);
+            curve->entry->peer->run(curve);
+            curve->elapsed = seconds_now() - start;
+            curve->state = MEASURED;
+        }
+        finish(curve);
+    }
+}
+
+void run_entries(void)
+{
+    const double start = seconds_now();
+    prepare();
+    bench->preparation = seconds_now() - start;
+    print_heading();
+    while (next_curve()) {
+        const int status = await(spawn(measure_rest));
+        Curve *curve = next_curve();
+        if (!curve)
+            break;
+        if (curve->state != FAILED) {
+            const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+            skip(curve, signal == SIGALRM ? "out of time (see --patience)"
+                        : signal          ? strsignal(signal)
+                                          : "exited");
+            curve->state = FAILED;
+        }
+        diffrax_stop(curve);
+        finish(curve);
+    }
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++)
+        diffrax_stop(curve);
+    bench->elapsed = seconds_now() - start;
+}

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Source this from bash to use the programs of this pack.
+SHOAL_PACK=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+
+# A spare library is used only where the host has none, since the compiler and Python search the same path.
+shoal_installed=$(PATH="$PATH:/sbin:/usr/sbin" ldconfig -p 2>/dev/null)
+for shoal_spare in "$SHOAL_PACK"/spare/*.so*; do
+    if [ -e "$shoal_spare" ] && [[ $shoal_installed != *$'\t'"${shoal_spare##*/} "* ]]; then
+        ln -sf "../spare/${shoal_spare##*/}" "$SHOAL_PACK/lib/"
+    fi
+done
+unset shoal_installed shoal_spare
+
+export SHOAL_SOURCE_DIR="$SHOAL_PACK/source"
+export SHOAL_BIN_DIR="$SHOAL_PACK/bin"
+export PATH="$SHOAL_BIN_DIR:$PATH"
+export LD_LIBRARY_PATH="$SHOAL_PACK/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
