@@ -32,6 +32,13 @@ void stats_merge(const Stats *stats, void *into, const void *from, int64_t point
 void stats_finish(const Stats *stats, const void *records, int64_t first_point, int64_t points,
                   void *const *rows);
 
+/* Appends the layout as text, which is the same for every shard of a run. */
+void stats_save(const Stats *stats, Text *bytes);
+
+/* Reads what stats_save wrote, and trusts none of it. The result has no plan: it can merge and finish
+ * records, but leaves the rows of /stats/inputs as they are, has no labels for them, and counts no points. */
+shoal_code stats_load(const void *bytes, int64_t size, Arena *arena, Stats **stats);
+
 /* Compiles the kernels. */
 shoal_code stats_prepare(Stats *stats, Device *device);
 

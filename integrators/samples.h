@@ -1,0 +1,99 @@
+/* Hands a reduction's samples to workers, a few at a time. */
+#ifndef SHOAL_SAMPLES_H
+#define SHOAL_SAMPLES_H
+
+#include "launch.h"
+#include "record.h"
+#include "target.h"
+
+/* Samples read at once: enough to hide a GPU's latency, or to fill a CPU's vectors. */
+enum { HANDFUL = ON_GPU ? 4 : 128 };
+
+/* One worker's way through its part of a task. */
+typedef struct Cursor {
+    int64_t left;   /* samples */
+    int64_t offset; /* of the next value */
+    int64_t row;
+    int32_t agent;
+    int32_t member;   /* of the team */
+    int64_t cell;     /* within the point */
+    uint64_t *record; /* of the point */
+} Cursor;
+
+/* Divides `*index` and gives the remainder. Wide divisions are slow enough to matter for short tasks. */
+INLINE int64_t split_index(int64_t *index, int64_t count)
+{
+    const int64_t whole = *index;
+    if (count > 1)
+        *index = (whole | count) >> 32 ? whole / count : (uint32_t)whole / (uint32_t)count;
+    return whole - *index * count;
+}
+
+/* Neighbouring tasks read neighbouring cells of the same rows, and so share cache lines. */
+INLINE Cursor open_task(const ReduceLaunch *launch, int64_t item)
+{
+    const int32_t team = ON_GPU ? launch->team : 1;
+    Cursor cursor;
+    cursor.member = (int32_t)split_index(&item, team);
+    const int64_t column = split_index(&item, launch->columns);
+    const int64_t time = split_index(&item, launch->times);
+    const int64_t slice = split_index(&item, launch->slices);
+    cursor.cell = time * launch->columns + column;
+    cursor.record = launch->records + item * launch->record_words;
+
+    const int64_t start = item * launch->repeats - launch->skipped, stop = start + launch->repeats;
+    const int64_t first = (start > 0 ? start : 0) * launch->agents + slice * launch->slice_length;
+    const int64_t rest = (stop < launch->rows ? stop : launch->rows) * launch->agents - first;
+    const int64_t length = rest < launch->slice_length ? rest : launch->slice_length;
+    cursor.left = length > 0 ? length + team - 1 - cursor.member : 0;
+    split_index(&cursor.left, team);
+    cursor.row = first + cursor.member;
+    cursor.agent = (int32_t)split_index(&cursor.row, launch->agents);
+    cursor.offset =
+        ((cursor.row * launch->times + time) * launch->agents + cursor.agent) * launch->width + column;
+    return cursor;
+}
+
+INLINE void skip_team(const ReduceLaunch *launch, Cursor *cursor)
+{
+    const int32_t team = ON_GPU ? launch->team : 1;
+    if (launch->agents == 1) {
+        cursor->row += team;
+        cursor->offset += team * launch->times * launch->width;
+        return;
+    }
+    cursor->offset += team * launch->width;
+    for (cursor->agent += team; cursor->agent >= launch->agents; cursor->agent -= (int32_t)launch->agents) {
+        cursor->row++;
+        cursor->offset += (launch->times - 1) * launch->agents * launch->width;
+    }
+}
+
+INLINE double sample_of(int32_t kind, uint64_t word, uint8_t status)
+{
+    if (kind == SAMPLE_STATUS)
+        return status;
+    const double value = kind == SAMPLE_INTEGER ? (double)(int64_t)word : shoal_from_bits_f64(word);
+    return status == STATUS_SUCCESS || status == STATUS_STOPPED ? value : missing();
+}
+
+/* Reads the next samples, and says how many. Those that do not count are NaN. A GPU pads them to a handful,
+ * so that they stay in registers. */
+INLINE int take_samples(const ReduceLaunch *launch, Cursor *cursor, double samples[HANDFUL])
+{
+    const int present = cursor->left < HANDFUL ? (int)cursor->left : HANDFUL;
+    const int count = ON_GPU ? HANDFUL : present;
+    uint64_t words[HANDFUL];
+    uint8_t statuses[HANDFUL];
+    for (int i = 0; i < count; i++) {
+        words[i] = i < present && launch->values ? launch->values[cursor->offset] : 0;
+        statuses[i] = i < present && launch->status ? launch->status[cursor->row] : (uint8_t)STATUS_SUCCESS;
+        skip_team(launch, cursor);
+    }
+    for (int i = 0; i < count; i++)
+        samples[i] = i < present ? sample_of(launch->kind, words[i], statuses[i]) : missing();
+    cursor->left -= present;
+    return count;
+}
+
+#endif
