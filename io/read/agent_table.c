@@ -1,0 +1,177 @@
+/* Lines an agent table's rows up with a network's agents. */
+#include "io/read/ids.h"
+#include "io/read/roles.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct Roster {
+    const shoal_network *network;
+    bool named;    /* some label is no whole number */
+    Ids ids;       /* numbered as the agents are */
+    int64_t *rows; /* of each agent, plus one */
+} Roster;
+
+static bool names_agents(Cell heading)
+{
+    return cell_is_one_of(heading, "id agent agentid node nodeid vertex vertexid name label");
+}
+
+static shoal_code list_agents(Roster *roster)
+{
+    const shoal_network *network = roster->network;
+    int64_t value = 0;
+    for (int64_t agent = 0; network->labels && agent < network->agents; agent++)
+        roster->named |= !cell_whole(cell_of(network->labels[agent]), &value);
+    for (int64_t agent = 0; agent < network->agents; agent++) {
+        char digits[24];
+        (void)snprintf(digits, sizeof digits, "%" PRId64, agent);
+        const char *label = network->labels ? network->labels[agent] : digits;
+        int32_t number = 0;
+        TRY(ids_add(&roster->ids, cell_of(label), !roster->named, &number));
+        if (number != agent)
+            return FAIL(SHOAL_ERROR_INPUT, "two agents of the network are called '%s'",
+                        cell_show(cell_of(label)).text);
+    }
+    return SHOAL_OK;
+}
+
+static bool counts_from(const Table *table, const Column *column, int64_t first)
+{
+    int64_t value = 0;
+    for (int64_t row = 0; row < table->rows; row++)
+        if (!cell_whole(column->cells[row], &value) || value != first + row)
+            return false;
+    return true;
+}
+
+/* Fails unless the column holds each agent once. */
+static shoal_code line_up(const Table *table, const Column *column, Roster *roster)
+{
+    const int64_t agents = roster->network->agents;
+    memset(roster->rows, 0, (size_t)agents * sizeof *roster->rows);
+    for (int64_t row = 0; row < table->rows; row++) {
+        int32_t agent = 0;
+        TRY(ids_add(&roster->ids, column->cells[row], !roster->named, &agent));
+        if (agent >= agents)
+            return FAIL(SHOAL_ERROR_INPUT,
+                        "%s: the network has no agent '%s'; its agents are '%s' to '%s', and an edge "
+                        "list gives an isolated one as a link to itself",
+                        table_place(table, row).text, cell_show(column->cells[row]).text,
+                        cell_show(cell_of(ids_text(&roster->ids, 0))).text,
+                        cell_show(cell_of(ids_text(&roster->ids, agents - 1))).text);
+        if (roster->rows[agent])
+            return FAIL(SHOAL_ERROR_INPUT, "%s: agent '%s' already has a row, at %s",
+                        table_place(table, row).text, cell_show(column->cells[row]).text,
+                        table_place(table, roster->rows[agent] - 1).text);
+        roster->rows[agent] = row + 1;
+    }
+    for (int64_t agent = 0; agent < agents; agent++)
+        if (!roster->rows[agent])
+            return FAIL(SHOAL_ERROR_INPUT, "agent '%s' of the network has no row",
+                        cell_show(cell_of(ids_text(&roster->ids, agent))).text);
+    return SHOAL_OK;
+}
+
+static bool is_in_order(const Roster *roster)
+{
+    for (int64_t agent = 0; agent < roster->network->agents; agent++)
+        if (roster->rows[agent] != agent + 1)
+            return false;
+    return true;
+}
+
+/* One of the columns whose heading says that it holds ids must line up. A generated network has no ids of its
+ * own, so its table may count from 1. */
+static shoal_code try_id_columns(const Table *table, Roster *roster, const Column **id)
+{
+    const Column *first = NULL;
+    for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (column->use != USE_TEXT || !names_agents(column->heading))
+            continue;
+        if (roster->network->kind != SHOAL_NETWORK_GIVEN && counts_from(table, column, 1))
+            return SHOAL_OK;
+        first = first ? first : column;
+        const shoal_code code = line_up(table, column, roster);
+        if (code != SHOAL_ERROR_INPUT) {
+            *id = column;
+            return code;
+        }
+    }
+    return first ? line_up(table, first, roster) : SHOAL_OK;
+}
+
+/* Any column may hold the agents' names. One that holds their numbers out of order may as well be a rank. */
+static shoal_code try_other_columns(const Table *table, Roster *roster, const Column **id)
+{
+    for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (column->use != USE_TEXT)
+            continue;
+        const shoal_code code = line_up(table, column, roster);
+        if (code == SHOAL_ERROR_INPUT)
+            continue;
+        if (code == SHOAL_OK && !roster->named && !is_in_order(roster))
+            return FAIL(SHOAL_ERROR_INPUT,
+                        "column %d could hold the agents' ids; call it 'id' if it does, or else add "
+                        "a column 'id'",
+                        (int)(column - table->columns) + 1);
+        *id = column;
+        return code;
+    }
+    if (roster->named)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "the network's agents have names, so the table needs them in a column 'id'");
+    return SHOAL_OK;
+}
+
+static shoal_code reorder(Table *table, const Roster *roster)
+{
+    double *sorted = arena_take(&table->arena, table->rows, sizeof *sorted);
+    if (!sorted)
+        return FAIL_MEMORY();
+    for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (!column->name)
+            continue;
+        for (int64_t agent = 0; agent < table->rows; agent++)
+            sorted[agent] = column->values[roster->rows[agent] - 1];
+        memcpy(column->values, sorted, (size_t)table->rows * sizeof *sorted);
+    }
+    return SHOAL_OK;
+}
+
+static shoal_code put_in_order(Table *table, Roster *roster, const Column **id)
+{
+    const int64_t agents = roster->network->agents;
+    roster->rows = arena_take(&table->arena, agents, sizeof *roster->rows);
+    if (!roster->rows)
+        return FAIL_MEMORY();
+    TRY(list_agents(roster));
+    TRY(try_id_columns(table, roster, id));
+    if (!*id)
+        TRY(try_other_columns(table, roster, id));
+    if (table->rows != agents)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "the table has %" PRId64 " rows, but the network has %" PRId64 " agents", table->rows,
+                    agents);
+    return *id ? reorder(table, roster) : SHOAL_OK;
+}
+
+shoal_code table_read_agents(Table *table, const shoal_network *network, const Column **id)
+{
+    bool has_ids = false;
+    for (int i = 0; i < table->named_width; i++) {
+        Column *column = &table->columns[i];
+        has_ids |= !column->name && names_agents(column->heading);
+        if (!column->name && (!table->hdf5 || names_agents(column->heading)))
+            column->use = USE_TEXT;
+    }
+    *id = NULL;
+    TRY(table_read(table));
+    if (network->kind == SHOAL_NETWORK_NONE)
+        return has_ids ? FAIL(SHOAL_ERROR_USAGE, "the table has ids, so give the network before it")
+                       : SHOAL_OK;
+    Roster roster = {.network = network};
+    const shoal_code code = put_in_order(table, &roster, id);
+    ids_free(&roster.ids);
+    return code;
+}

@@ -1,0 +1,185 @@
+/* Reads the links of an edge list. Its agents are the ids that appear, in ascending order, so that the order
+ * of the lines changes nothing. */
+#include "base/util.h"
+#include "io/read/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What shows a file to be something other than it seems. */
+typedef struct Survey {
+    int64_t rows, first_line;
+    int first_width;
+    bool first_has_third_id, extra_columns;
+    int64_t first_ids[2];  /* the values, if they are whole */
+    int64_t first_uses[2]; /* how often the first two agents appear */
+} Survey;
+
+/* Without NetworkX's attributes in braces. */
+static int width_of(const Row *row)
+{
+    int width = 0;
+    while (width < row->count && !(row->cells[width].length > 0 && row->cells[width].text[0] == '{'))
+        width++;
+    return width;
+}
+
+/* Rows of different lengths may be adjacency lists, or names with spaces, whose ends would be lost. */
+static shoal_code check_width(const Row *row, const EdgeLayout *layout, Survey *survey)
+{
+    const int width = width_of(row);
+    int64_t value = 0;
+    const bool third_id = cell_whole(row_cell(row, 2), &value);
+    if (survey->rows == 0) {
+        survey->first_line = row->line;
+        survey->first_width = width;
+        survey->first_has_third_id = third_id;
+    }
+    survey->extra_columns |= row->count > 2;
+    const bool lists = layout->whole && !layout->has_header && (third_id || survey->first_has_third_id);
+    const bool spaces = !layout->whole && layout->body.separator == ' ';
+    if (width == survey->first_width || (!lists && !spaces))
+        return SHOAL_OK;
+    return FAIL_AT(row, (int)min_i64(width, survey->first_width),
+                   "the row has %d values, but line %" PRId64 " has %d; %s", width, survey->first_line,
+                   survey->first_width,
+                   lists ? "give one link on each line, not lists of neighbours"
+                         : "a name with spaces needs quotation marks");
+}
+
+static shoal_code read_end(Graph *graph, const EdgeLayout *layout, int column, int64_t *value,
+                           int32_t *number)
+{
+    const Row *row = &graph->row;
+    const Cell id = row_cell(row, column);
+    if (id.length == 0)
+        return FAIL_AT(row, column, "%s",
+                       "a link needs two agents; list an isolated agent as a link to itself");
+    if (layout->whole && !cell_whole(id, value))
+        return FAIL_AT(row, column, "an id must be a whole number from 0, as the others are, not '%s'",
+                       cell_show(id).text);
+    TRY(ids_add(&graph->ids, id, layout->whole, number));
+    if (graph->ids.count > graph->most_agents)
+        return FAIL_AT(row, column, "there are more than the limit of %" PRId64 " agents",
+                       graph->most_agents);
+    return SHOAL_OK;
+}
+
+static shoal_code read_link(Graph *graph, const EdgeLayout *layout, Survey *survey)
+{
+    int32_t ends[2] = {0, 0};
+    int64_t values[2] = {0, 0};
+    if (graph->row.width <= layout->ends[0] || graph->row.width <= layout->ends[1])
+        TRY(row_check(&graph->row));
+    for (int end = 0; end < 2; end++) {
+        TRY(read_end(graph, layout, layout->ends[end], &values[end], &ends[end]));
+        if (ends[end] < 2)
+            survey->first_uses[ends[end]]++;
+    }
+    if (width_of(&graph->row) == graph->row.count)
+        TRY(row_check(&graph->row));
+    TRY(check_width(&graph->row, layout, survey));
+    if (survey->rows++ == 0)
+        memcpy(survey->first_ids, values, sizeof values);
+    return graph_add_link(graph, ends[0], ends[1]);
+}
+
+static shoal_code refuse_lookalikes(const Graph *graph, const EdgeLayout *layout, const Survey *survey)
+{
+    const int64_t agents = graph->ids.count;
+    const int64_t alone = (survey->first_uses[0] == 1) + (survey->first_uses[1] == 1);
+    if (layout->whole && agents <= 2 && survey->rows >= 3 && survey->rows == survey->first_width)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "this looks like an adjacency matrix; save it as an edge list or Matrix Market file");
+    if (layout->has_header)
+        return SHOAL_OK;
+    const bool counts = layout->whole && alone > 0 && survey->first_ids[1] == survey->rows - 1 &&
+                        survey->first_ids[0] == agents - alone;
+    const bool headings = !layout->whole && alone == 2 && agents < 2 * survey->rows;
+    if (counts || headings)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "line %" PRId64
+                    " could be a link or %s; begin it with # if it is no link, or else put a header "
+                    "with 'source' and 'target' above it",
+                    survey->first_line, counts ? "the numbers of agents and links" : "a header");
+    return SHOAL_OK;
+}
+
+typedef struct Labelled {
+    const char *label;
+    int32_t digits; /* of a whole number, which order it before its text does */
+    int32_t number;
+} Labelled;
+
+static int compare_labels(const void *left, const void *right)
+{
+    const Labelled *a = left, *b = right;
+    return a->digits != b->digits ? a->digits - b->digits : strcmp(a->label, b->label);
+}
+
+static shoal_code sort_agents(Graph *graph, bool whole)
+{
+    const int64_t agents = graph->ids.count;
+    Labelled *sorted = arena_take(&graph->arena, agents, sizeof *sorted);
+    const char **labels = arena_take(&graph->arena, agents, sizeof *labels);
+    int32_t *ranks = arena_take(&graph->arena, agents, sizeof *ranks);
+    if (!sorted || !labels || !ranks)
+        return FAIL_MEMORY();
+    for (int32_t number = 0; number < agents; number++) {
+        const char *label = ids_text(&graph->ids, number);
+        sorted[number] = (Labelled){label, whole ? (int32_t)strlen(label) : 0, number};
+    }
+    qsort(sorted, (size_t)agents, sizeof *sorted, compare_labels);
+    for (int32_t rank = 0; rank < agents; rank++) {
+        labels[rank] = sorted[rank].label;
+        ranks[sorted[rank].number] = rank;
+    }
+    for (int64_t i = 0; i < 2 * graph->entries; i++)
+        graph->ends[i] = ranks[graph->ends[i]];
+    graph->network.agents = agents;
+    graph->network.labels = labels;
+    return SHOAL_OK;
+}
+
+static void describe_ids(Graph *graph)
+{
+    shoal_network *network = &graph->network;
+    const int64_t least = strtoll(network->labels[0], NULL, 10);
+    const int64_t most = strtoll(network->labels[network->agents - 1], NULL, 10);
+    const int64_t unused = most - least - (network->agents - 1);
+    text_printf(&graph->remarks, "; ids %" PRId64 " to %" PRId64, least, most);
+    if (unused > 0)
+        text_printf(&graph->remarks, ", less %" PRId64 " that do not appear and so are no agents", unused);
+    if (least == 0 && unused == 0)
+        network->labels = NULL;
+}
+
+shoal_code edge_list_read(Graph *graph, Scanner scanner)
+{
+    EdgeLayout layout;
+    Survey survey = {0};
+    TRY(edge_layout_find(graph, scanner, &layout));
+    int64_t comments_above = 0;
+    for (scanner = layout.body; scan_data(&scanner, &graph->row);) {
+        if (survey.rows == 0)
+            comments_above = scanner.comments;
+        TRY(read_link(graph, &layout, &survey));
+    }
+    TRY(refuse_lookalikes(graph, &layout, &survey));
+    if (graph->entries == 0)
+        return SHOAL_OK;
+    TRY(sort_agents(graph, layout.whole));
+    if (layout.whole)
+        describe_ids(graph);
+    else
+        text_printf(&graph->remarks, "; agents have names");
+    if (layout.has_header)
+        text_printf(&graph->remarks, "; the links begin at line %" PRId64, survey.first_line);
+    if (survey.extra_columns)
+        text_printf(&graph->remarks, "; only columns %d and %d are read", layout.ends[0] + 1,
+                    layout.ends[1] + 1);
+    if (scanner.comments > comments_above)
+        text_printf(&graph->remarks, "; lines skipped as comments among the links: %" PRId64,
+                    scanner.comments - comments_above);
+    return SHOAL_OK;
+}

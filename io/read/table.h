@@ -1,0 +1,77 @@
+/* Tables in text or HDF5. Open one, say which columns are wanted, then read it.
+ *
+ * Errors give the place and the cause, and leave the file's name to the caller. */
+#ifndef SHOAL_IO_READ_TABLE_H
+#define SHOAL_IO_READ_TABLE_H
+
+#include "base/arena.h"
+#include "io/read/cells.h"
+
+/* The names that columns may have, by which a header is told from a title. */
+typedef struct Vocabulary {
+    const char **names;
+    int64_t count;
+} Vocabulary;
+
+/* Puts the names in the order that the other functions need. */
+void vocabulary_sort(Vocabulary *vocabulary);
+
+/* How many names a heading fits, and the first of them. An exact match is the only one; otherwise letter case
+ * and a unit, as in "Mass (kg)", do not count. */
+int64_t vocabulary_find(const Vocabulary *vocabulary, Cell heading, const char **name);
+
+typedef enum Use { USE_NONE, USE_FINITE, USE_NUMBERS, USE_TEXT } Use;
+
+typedef struct Column {
+    Cell heading;     /* empty if it has none */
+    const char *name; /* of the vocabulary, if it matches one */
+    Use use;
+    double *values; /* for numbers */
+    Cell *cells;    /* for text */
+} Column;
+
+/* Starts zeroed. */
+typedef struct Table {
+    Column *columns;
+    int column_count;
+    int64_t rows;
+    int64_t *lines; /* where each row of a text begins */
+    Text remarks;   /* how the file was understood, as clauses that each begin with "; " */
+
+    Arena arena;
+    Text bytes;
+    Scanner body; /* after the header of a text */
+    Row row;
+    int named_width;        /* columns up to the last with a heading */
+    struct Hdf5Table *hdf5; /* NULL for a text */
+} Table;
+
+/* `path` may be FILE:/PLACE, for a group or dataset of an HDF5 file. */
+shoal_code table_open_file(Table *table, const char *path, const Vocabulary *vocabulary);
+/* Opens what is in table->bytes. */
+shoal_code table_open(Table *table, const Vocabulary *vocabulary);
+shoal_code table_read(Table *table);
+void table_close(Table *table);
+
+/* Gives each column that matches its name, and USE_NUMBERS. Fails on a likely misspelling, a repeat, or no
+ * match at all. */
+shoal_code table_match(Table *table, const Vocabulary *vocabulary);
+
+/* Appends a line, which begins with `prefix`, for each column that matched no name, but for `except`. */
+void table_report_ignored(const Table *table, const Vocabulary *vocabulary, const Column *except,
+                          const char *prefix, Text *notices);
+
+/* "line 7", or "index 5" in HDF5. */
+Shown table_place(const Table *table, int64_t row);
+
+/* The parts of table_open and table_read. `path` is NULL if the file is in table->bytes. */
+shoal_code text_table_open(Table *table, const Vocabulary *vocabulary);
+shoal_code text_table_read(Table *table);
+shoal_code hdf5_table_open(Table *table, const char *path, const char *place, const Vocabulary *vocabulary);
+shoal_code hdf5_table_read(Table *table);
+void hdf5_table_close(Table *table);
+
+/* Makes room for `rows` in each wanted column. */
+shoal_code table_reserve(Table *table, int64_t rows);
+
+#endif
