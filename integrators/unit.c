@@ -5,6 +5,9 @@
  * names are hidden by a prefix on the CPU, and by the model's namespace on a GPU. */
 #include "shoal_recipe.h"
 
+#ifdef SHOAL_LIBMVEC
+#include "standins/libmvec.h"
+#endif
 #include <shoal/maths.h>
 
 #if defined(SHOAL_ENGINE) && !defined(__CUDACC__)

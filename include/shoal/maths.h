@@ -21,6 +21,10 @@
 #undef y1
 #undef yn
 
+/* <tgmath.h> would take the name I, and this file does its job. */
+#define _TGMATH_H 1
+#define __CLANG_TGMATH_H 1
+
 #include <shoal/exact.h>
 
 #if defined(SHOAL_SINGLE) && SHOAL_SINGLE
@@ -33,10 +37,7 @@ typedef double real;
 #define SHOAL_EXACT(name) shoal_##name##_f64
 #endif
 
-#ifdef __CUDACC__
-#define SHOAL_IS_CONSTANT(x) 1 /* a test costs a GPU thread little, and folds away for a literal */
-#else
-#define SHOAL_IS_CONSTANT(x) __builtin_constant_p(x)
+#ifndef __CUDACC__
 /* `abs` of a real would truncate on the CPU alone. */
 int abs(int); /* NOLINT(readability-redundant-declaration,readability-named-parameter) */
 #pragma GCC diagnostic error "-Wabsolute-value"
@@ -47,49 +48,42 @@ int abs(int); /* NOLINT(readability-redundant-declaration,readability-named-para
 #define SHOAL_BINARY(name)                                                                                   \
     SHOAL_INLINE real shoal_real_##name(real x, real y) { return SHOAL_LIBM(name)(x, y); }
 
-/* gcc calls glibc's vector functions if their declarations offer them. Under names of our own it does not
- * merge sin and cos into sincos, which stays scalar. SHOAL_LIBMVEC is glibc's minor version. */
-#if defined(SHOAL_LIBMVEC) && !defined(__clang__)
-#define SHOAL_QUOTE(name) #name
-#define SHOAL_VECTOR_OF(name) __asm__(SHOAL_QUOTE(name)) __attribute__((simd("notinbranch"), const, nothrow))
-#define SHOAL_VECTOR_UNARY(name) real shoal_real_##name(real) SHOAL_VECTOR_OF(SHOAL_LIBM(name));
-#define SHOAL_VECTOR_BINARY(name) real shoal_real_##name(real, real) SHOAL_VECTOR_OF(SHOAL_LIBM(name));
-#else
-#define SHOAL_VECTOR_UNARY SHOAL_UNARY
-#define SHOAL_VECTOR_BINARY SHOAL_BINARY
-#endif
-#if defined(SHOAL_LIBMVEC) && SHOAL_LIBMVEC >= 35
-#define SHOAL_NEWER_UNARY SHOAL_VECTOR_UNARY
-#define SHOAL_NEWER_BINARY SHOAL_VECTOR_BINARY
-#else
-#define SHOAL_NEWER_UNARY SHOAL_UNARY
-#define SHOAL_NEWER_BINARY SHOAL_BINARY
-#endif
-
 /* clang-format off */
-SHOAL_VECTOR_UNARY(sin) SHOAL_VECTOR_UNARY(cos) SHOAL_VECTOR_UNARY(exp) SHOAL_VECTOR_UNARY(log)
-SHOAL_VECTOR_BINARY(pow)
-SHOAL_NEWER_UNARY(tan) SHOAL_NEWER_UNARY(asin) SHOAL_NEWER_UNARY(acos) SHOAL_NEWER_UNARY(atan)
-SHOAL_NEWER_UNARY(sinh) SHOAL_NEWER_UNARY(cosh) SHOAL_NEWER_UNARY(tanh)
-SHOAL_NEWER_UNARY(asinh) SHOAL_NEWER_UNARY(acosh) SHOAL_NEWER_UNARY(atanh)
-SHOAL_NEWER_UNARY(exp2) SHOAL_NEWER_UNARY(expm1) SHOAL_NEWER_UNARY(log2) SHOAL_NEWER_UNARY(log10)
-SHOAL_NEWER_UNARY(log1p) SHOAL_NEWER_UNARY(cbrt) SHOAL_NEWER_UNARY(erf) SHOAL_NEWER_UNARY(erfc)
-SHOAL_NEWER_BINARY(atan2) SHOAL_NEWER_BINARY(hypot)
-SHOAL_UNARY(fabs) SHOAL_UNARY(floor) SHOAL_UNARY(ceil) SHOAL_UNARY(trunc) SHOAL_UNARY(round) SHOAL_UNARY(rint)
-SHOAL_UNARY(tgamma) SHOAL_UNARY(lgamma)
-SHOAL_BINARY(copysign) SHOAL_BINARY(fmod) SHOAL_BINARY(remainder) SHOAL_BINARY(fdim) SHOAL_BINARY(nextafter)
+SHOAL_UNARY(acos) SHOAL_UNARY(acosh) SHOAL_UNARY(asin) SHOAL_UNARY(asinh) SHOAL_UNARY(atan)
+SHOAL_UNARY(atanh) SHOAL_UNARY(cbrt) SHOAL_UNARY(ceil) SHOAL_UNARY(cos) SHOAL_UNARY(cosh)
+SHOAL_UNARY(erf) SHOAL_UNARY(erfc) SHOAL_UNARY(exp) SHOAL_UNARY(exp2) SHOAL_UNARY(expm1)
+SHOAL_UNARY(fabs) SHOAL_UNARY(floor) SHOAL_UNARY(lgamma) SHOAL_UNARY(log) SHOAL_UNARY(log10)
+SHOAL_UNARY(log1p) SHOAL_UNARY(log2) SHOAL_UNARY(rint) SHOAL_UNARY(round) SHOAL_UNARY(sin)
+SHOAL_UNARY(sinh) SHOAL_UNARY(tan) SHOAL_UNARY(tanh) SHOAL_UNARY(tgamma) SHOAL_UNARY(trunc)
+SHOAL_BINARY(atan2) SHOAL_BINARY(copysign) SHOAL_BINARY(fdim) SHOAL_BINARY(fmod)
+SHOAL_BINARY(hypot) SHOAL_BINARY(nextafter) SHOAL_BINARY(pow) SHOAL_BINARY(remainder)
 
-/* As C's, they pass over a NaN. Of two zeros they give the first, where libm's differ between builds. */
-SHOAL_INLINE real shoal_real_fmin(real x, real y) { return ((y < x) | (x != x)) ? y : x; }
-/* clang-format on */
-SHOAL_INLINE real shoal_real_fmax(real x, real y) { return ((y > x) | (x != x)) ? y : x; }
+/* As C's, these pass over a NaN. Adding 0 makes every zero positive: builds differ on which of two they pick. */
+#ifdef __CUDACC__
+    /* clang-format on */
+    SHOAL_INLINE real shoal_real_fmin(real x, real y)
+{
+    return SHOAL_LIBM(fmin)(x, y) + 0;
+}
+SHOAL_INLINE real shoal_real_fmax(real x, real y) { return SHOAL_LIBM(fmax)(x, y) + 0; }
+#else
+                                SHOAL_INLINE real shoal_real_fmin(real x, real y)
+{
+    return (((y < x) | (x != x)) ? y : x) + 0;
+}
+SHOAL_INLINE real shoal_real_fmax(real x, real y) { return (((y > x) | (x != x)) ? y : x) + 0; }
+#endif
 
 /* Squares, cubes and fourth powers are products: many times faster, and good to 2 ulp. */
 SHOAL_INLINE real shoal_real_power(real x, real y)
 {
-    if (SHOAL_IS_CONSTANT(y) && (y == 2 || y == 3 || y == 4))
-        return x * x * (y == 2 ? 1 : y == 3 ? x : x * x);
-    return shoal_real_pow(x, y);
+#ifndef __CUDACC__
+    if (__builtin_constant_p(y) && y == (real)0.5) /* gcc would take the root in vector code alone */
+        return SHOAL_EXACT(sqrt)(x);
+#endif
+    const int small = (y == 2) | (y == 3) | (y == 4);
+    const real product = x * x * (y == 2 ? 1 : y == 3 ? x : x * x);
+    return small ? product : shoal_real_pow(x, y);
 }
 
 #define acos(x) shoal_real_acos(x)

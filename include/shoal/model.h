@@ -21,7 +21,7 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
  * SHOAL_DIM counts the reals of a State. */
 #define SHOAL_STATES(...)                                                                                    \
     SHOAL_GROUP(State, __VA_ARGS__);                                                                         \
-    enum { SHOAL_DIM = sizeof(State) / sizeof(real) } SHOAL_DECLARE_JACOBIAN
+    enum { SHOAL_DIM = sizeof(State) / sizeof(real[1]) } SHOAL_DECLARE_JACOBIAN
 #define SHOAL_PARAMS(...) SHOAL_GROUP(Params, __VA_ARGS__)
 #define SHOAL_NOISES(...) SHOAL_GROUP(Noises, __VA_ARGS__)
 #define SHOAL_OBSERVABLES(...) SHOAL_GROUP(Observables, __VA_ARGS__)

@@ -36,9 +36,9 @@ typedef unsigned long long uintptr_t;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp1023
 
-#define INFINITY __builtin_huge_valf()
-#define HUGE_VAL __builtin_huge_val()
-#define NAN __builtin_nanf("")
+#define INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define HUGE_VAL ((double)INFINITY)
+#define NAN __builtin_bit_cast(float, 0x7fc00000)
 
 #ifndef NULL
 #define NULL 0

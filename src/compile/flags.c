@@ -1,13 +1,5 @@
 #include "compile/flags.h"
 
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define HAS_LIBMVEC 1
-#include <gnu/libc-version.h>
-#include <string.h>
-#else
-#define HAS_LIBMVEC 0
-#endif
-
 /* Strict C11 keeps names such as y0, gamma and index free for the model. */
 static void add_common(bool clang, Text *flags)
 {
@@ -36,9 +28,11 @@ void flags_for_host(bool clang, bool fast, Text *flags)
 #ifdef __x86_64__
     text_printf(flags, " -mprefer-vector-width=512");
 #endif
-#if HAS_LIBMVEC
-    text_printf(flags, " -DSHOAL_LIBMVEC=%.2s%s", strchr(gnu_get_libc_version(), '.') + 1,
-                clang ? " -fveclib=libmvec" : "");
+#if defined(__x86_64__) && defined(__GLIBC__)
+    /* See integrators/standins/libmvec.h. gcc would merge sin and cos into sincos, which stays scalar. */
+    if (__builtin_cpu_supports("avx2"))
+        text_printf(flags, " -DSHOAL_LIBMVEC %s",
+                    clang ? "-fveclib=libmvec" : "-fno-builtin-cos -fno-builtin-cosf");
 #endif
 }
 
@@ -51,7 +45,4 @@ void flags_for_gpu(int capability, bool fast, Text *flags)
 }
 
 /* -Bsymbolic keeps a model's function from being replaced by the C library's of the same name. */
-const char *flags_for_linking(void)
-{
-    return HAS_LIBMVEC ? "-shared -Wl,-Bsymbolic -Wl,--as-needed -lmvec -lm" : "-shared -Wl,-Bsymbolic -lm";
-}
+const char *flags_for_linking(void) { return "-shared -Wl,-Bsymbolic -lm"; }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "compile/cache.h"
 #include "compile/command.h"
+#include "compile/dialect.h"
 #include "compile/flags.h"
 #include "compile/messages.h"
 #include "compile/nvrtc.h"
@@ -107,7 +108,9 @@ shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, 
     Unit unit = {0};
     Text identity = {0};
     Entry entry = {0};
+    Arena arena = {0};
     unit_of_kernel(&unit, recipe);
+    unit.user = unit.user ? dialect_for_gpu(unit.user, &arena) : NULL;
     flags_for_gpu(capability, recipe->fast, &job.flags);
     if (job.nvrtc->curand.text[0])
         text_printf(&job.flags, " -DSHOAL_CURAND");
@@ -115,8 +118,8 @@ shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, 
                 text_get(&job.flags));
 
     const Toolchain toolchain = {text_get(&identity), PRODUCT, build, &job};
-    shoal_code code =
-        identity.failed || job.flags.failed ? FAIL_MEMORY() : cache_open(&unit, &toolchain, &entry);
+    const bool exhausted = identity.failed || job.flags.failed || (recipe->model && !unit.user);
+    shoal_code code = exhausted ? FAIL_MEMORY() : cache_open(&unit, &toolchain, &entry);
     if (code == SHOAL_ERROR_MODEL)
         code = messages_fail(&unit, "NVRTC", " for the GPU", text_get(&entry.log));
     if (code == SHOAL_OK)
@@ -125,5 +128,6 @@ shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, 
     text_free(&identity);
     text_free(&job.flags);
     unit_free(&unit);
+    arena_free(&arena);
     return code == SHOAL_OK && cubin->failed ? FAIL_MEMORY() : code;
 }

@@ -5,6 +5,7 @@
 #include "compile/command.h"
 #include "compile/flags.h"
 #include "compile/messages.h"
+#include "compile/variables.h"
 #include "model/loaded.h"
 
 #include <dlfcn.h>
@@ -138,6 +139,17 @@ static shoal_code load(const Unit *unit, const char *file, void **library)
                 "cannot load compiled code (%s); set SHOAL_CACHE_DIR to a folder that allows it", reason);
 }
 
+static shoal_code check_stateless(const UserCode *user, const Text *library)
+{
+    const char *variable = find_zeroed_variable(library);
+    if (!variable)
+        return SHOAL_OK;
+    return FAIL(SHOAL_ERROR_MODEL,
+                "%s changes a global or static variable, '%s', which all trajectories would share: "
+                "make it local, a state, a parameter, or const",
+                user->files[0].shown, variable);
+}
+
 /* Frees the unit. */
 static shoal_code compile_unit(Unit *unit, Text *warnings, void **library)
 {
@@ -154,6 +166,8 @@ static shoal_code compile_unit(Unit *unit, Text *warnings, void **library)
     }
     if (code == SHOAL_ERROR_MODEL)
         code = messages_fail(unit, compiler.words[0], "", text_get(&entry.log));
+    if (code == SHOAL_OK && unit->user && !unit->kernel)
+        code = check_stateless(unit->user, &entry.code);
     if (code == SHOAL_OK && warnings)
         messages_translate(unit, text_get(&entry.log), warnings);
     if (code == SHOAL_OK && library)

@@ -72,11 +72,10 @@ bool unit_visit(const Unit *unit, FileVisitor visit, void *context)
 {
     static const char *const libc[] = {"assert.h", "float.h",   "inttypes.h", "limits.h",
                                        "math.h",   "stdbool.h", "stddef.h",   "stdint.h",
-                                       "stdio.h",  "stdlib.h",  "string.h"};
-    /* <tgmath.h> would take the name I, and <shoal/maths.h> already does its job. */
+                                       "stdio.h",  "stdlib.h",  "string.h",   "tgmath.h"};
+
     bool going = visit("shoal_recipe.h", text_get(&unit->recipe), context) &&
-                 visit("shoal_defines.h", text_get(&unit->defines), context) &&
-                 visit("tgmath.h", "", context);
+                 visit("shoal_defines.h", text_get(&unit->defines), context);
     for (const EmbeddedFile *file = embedded_files; going && file->path; file++)
         going = !is_needed(unit, file->path) || visit(file->path, file->text, context);
     for (size_t i = 0; going && unit->kernel && i < COUNT_OF(libc); i++)

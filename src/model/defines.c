@@ -1,5 +1,6 @@
 /* The macros that a user gives with a model. */
 #include "base/error.h"
+#include "compile/files.h"
 #include "model/loaded.h"
 
 #include <string.h>
@@ -61,6 +62,22 @@ shoal_code model_take_defines(shoal_model *model, const char *const *defines)
     model->code.defines = lines.failed ? NULL : arena_printf(&model->arena, "%s", text_get(&lines));
     text_free(&lines);
     return code == SHOAL_OK && !model->code.defines ? FAIL_MEMORY() : code;
+}
+
+/* Compilers only warn when the model's own #define replaces the user's. */
+shoal_code model_check_defines(const shoal_model *model)
+{
+    const char *warnings = text_get(&model->warnings);
+    for (const char **define = model->defines; *define; define++) {
+        const int length = (int)identifier_length(*define);
+        if (strstr(warnings, path_of("\"%.*s\" redefined", length, *define).text) ||
+            strstr(warnings, path_of("'%.*s' redefined", length, *define).text) ||
+            strstr(warnings, path_of("'%.*s' macro redefined", length, *define).text))
+            return FAIL(SHOAL_ERROR_MODEL,
+                        "%s overrides the given macro %.*s: put its #define inside #ifndef %.*s", model->name,
+                        length, *define, length, *define);
+    }
+    return SHOAL_OK;
 }
 
 const char *const *model_defines(const shoal_model *model) { return model->defines; }

@@ -51,6 +51,7 @@ static inline const UserCode *model_code(const shoal_model *model) { return &mod
 shoal_code model_capture_file(shoal_model *model, const char *path);
 shoal_code model_capture_texts(shoal_model *model, const Source *sources, int64_t count);
 shoal_code model_take_defines(shoal_model *model, const char *const *defines);
+shoal_code model_check_defines(const shoal_model *model);
 shoal_code model_read_names(shoal_model *model);
 
 /* The length of the C identifier at the start of `text`, or 0. */
