@@ -149,6 +149,18 @@ SHOAL_API void shoal_solver_free(shoal_solver *solver);
  * The name has no leading dashes. A switch takes NULL. Files are read at once. */
 SHOAL_CHECKED shoal_code shoal_solver_set_option(shoal_solver *solver, const char *name, const char *value);
 
+typedef struct shoal_option {
+    const char *name;
+    const char *value;   /* its syntax, such as "NAME=A:B:BINS"; NULL for a switch */
+    const char *group;   /* such as "Stepping" */
+    const char *help;    /* a sentence or two */
+    const char *subject; /* an option replaces an earlier one with the same subject... */
+    bool per_name;       /* ...and, if this is set, the same name before the first '=' or ':' */
+} shoal_option;
+
+/* The options of shoal_solver_set_option, group by group; NULL past the end. */
+SHOAL_API const shoal_option *shoal_option_get(int64_t index);
+
 /* What a user should be told that is no error, one line each: ignored columns, what a file held, why no GPU
  * is used. Each line is handed out once. The text is valid until the next call with this solver. */
 SHOAL_API const char *shoal_solver_take_notices(shoal_solver *solver);

@@ -2,6 +2,8 @@
 #ifndef SHOAL_SETTINGS_SETTINGS_H
 #define SHOAL_SETTINGS_SETTINGS_H
 
+#include "base/text.h"
+
 #include <shoal/shoal.h>
 
 typedef struct Doubles {
@@ -51,8 +53,10 @@ typedef struct Binning {
 } Binning;
 
 /* End states of an earlier run, from which this one starts. `read` gives rows of (agent x) state. */
+struct Settings;
 typedef struct Continuation {
     shoal_code (*read)(void *source, int64_t first, int64_t count, double *states); /* NULL if none */
+    shoal_code (*check)(void *source, const struct Settings *settings, Text *notices); /* may be NULL */
     void (*close)(void *source);
     void *source;
     int64_t first, count; /* the trajectories that it holds */
