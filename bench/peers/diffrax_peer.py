@@ -59,6 +59,8 @@ FORWARD_ONLY = {"adjoint": diffrax.ForwardMode(), "throw": False}
 
 def ode(system: str, method: str) -> Callable[..., Any]:
     rhs, start = SYSTEMS[system]
+    # A PI controller nearly halves the attempts on the stiff problem.
+    gains = {"pcoeff": 0.4, "icoeff": 0.3} if system == "robertson" else {}
 
     def solve(param: Any, t1: Any, rtol: Any, atol: Any) -> Any:
         solution = diffrax.diffeqsolve(
@@ -69,7 +71,7 @@ def ode(system: str, method: str) -> Callable[..., Any]:
             None,
             jnp.array(start),
             param,
-            stepsize_controller=diffrax.PIDController(rtol=rtol, atol=atol),
+            stepsize_controller=diffrax.PIDController(rtol=rtol, atol=atol, **gains),
             max_steps=1 << 20,
             **FORWARD_ONLY,
         )
