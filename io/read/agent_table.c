@@ -36,13 +36,23 @@ static shoal_code list_agents(Roster *roster)
     return SHOAL_OK;
 }
 
-static bool counts_from(const Table *table, const Column *column, int64_t first)
+static bool has_id(const Table *table, const Column *column, int64_t id)
 {
     int64_t value = 0;
     for (int64_t row = 0; row < table->rows; row++)
-        if (!cell_whole(column->cells[row], &value) || value != first + row)
-            return false;
-    return true;
+        if (cell_whole(column->cells[row], &value) && value == id)
+            return true;
+    return false;
+}
+
+/* A generated network has no ids of its own, so its table may count from 1. */
+static Cell id_from_zero(Cell id, char digits[24])
+{
+    int64_t value = 0;
+    if (!cell_whole(id, &value))
+        return id;
+    (void)snprintf(digits, 24, "%" PRId64, value - 1);
+    return cell_of(digits);
 }
 
 /* Fails unless the column holds each agent once. */
@@ -50,9 +60,13 @@ static shoal_code line_up(const Table *table, const Column *column, Roster *rost
 {
     const int64_t agents = roster->network->agents;
     memset(roster->rows, 0, (size_t)agents * sizeof *roster->rows);
+    const bool from_one =
+        roster->network->kind != SHOAL_NETWORK_GIVEN && !roster->network->labels && !has_id(table, column, 0);
     for (int64_t row = 0; row < table->rows; row++) {
         int32_t agent = 0;
-        TRY(ids_add(&roster->ids, column->cells[row], !roster->named, &agent));
+        char digits[24];
+        const Cell id = from_one ? id_from_zero(column->cells[row], digits) : column->cells[row];
+        TRY(ids_add(&roster->ids, id, !roster->named, &agent));
         if (agent >= agents)
             return FAIL(SHOAL_ERROR_INPUT,
                         "%s: the network has no agent '%s'; its agents are '%s' to '%s', and an edge "
@@ -81,16 +95,17 @@ static bool is_in_order(const Roster *roster)
     return true;
 }
 
-/* One of the columns whose heading says that it holds ids must line up. A generated network has no ids of its
- * own, so its table may count from 1. */
+/* One of the columns whose heading says that it holds ids must line up. Names beside numbers are no ids. */
 static shoal_code try_id_columns(const Table *table, Roster *roster, const Column **id)
 {
     const Column *first = NULL;
     for (const Column *column = table->columns; column < table->columns + table->column_count; column++) {
         if (column->use != USE_TEXT || !names_agents(column->heading))
             continue;
-        if (roster->network->kind != SHOAL_NETWORK_GIVEN && counts_from(table, column, 1))
-            return SHOAL_OK;
+        int64_t value = 0;
+        if (!roster->named && cell_is_one_of(column->heading, "name label") &&
+            !cell_whole(column->cells[0], &value))
+            continue;
         first = first ? first : column;
         const shoal_code code = line_up(table, column, roster);
         if (code != SHOAL_ERROR_INPUT) {

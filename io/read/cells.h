@@ -83,6 +83,7 @@ typedef struct Reading {
 /* A decimal number or an infinity, with either mark, and E or D before the exponent. Not NaN, and not a
  * number that overflows. */
 bool cell_number(Cell cell, Reading *reading);
+bool row_has_numbers(const Row *row);
 
 /* A whole number that is not negative, such as 12, 12.0 or 1.2e+01. */
 bool cell_whole(Cell cell, int64_t *value);

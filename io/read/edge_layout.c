@@ -99,14 +99,6 @@ static bool find_known_header(Scanner scanner, Row *row, EdgeLayout *layout)
     return false;
 }
 
-static bool has_numbers(const Row *row)
-{
-    for (int i = 0; i < row->count; i++)
-        if (is_number(row, i))
-            return true;
-    return false;
-}
-
 static bool mostly_whole(Scanner scanner, Row *row, const int ends[2])
 {
     int balance = 0;
@@ -129,11 +121,11 @@ static void find_other_header(Scanner scanner, Row *row, EdgeLayout *layout)
     }
     if (lines == 0 || !mostly_whole(body, row, layout->ends)) {
         words = body = layout->body;
-        if (!scan_data(&body, row) || has_numbers(row) || row->count < 3 || has_brace(row->cells[2]))
+        if (!scan_data(&body, row) || row_has_numbers(row) || row->count < 3 || has_brace(row->cells[2]))
             return;
         const int headings = row->count;
         scanner = body;
-        if (!scan_data(&scanner, row) || !has_numbers(row) || row->count != headings)
+        if (!scan_data(&scanner, row) || !row_has_numbers(row) || row->count != headings)
             return;
     }
     scan_data(&words, row);

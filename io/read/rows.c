@@ -33,8 +33,9 @@ static shoal_code refuse_cell(const Table *table, int column, const Reading *rea
     if (isinf(reading->value))
         return FAIL_AT(&table->row, column, "'%s' is too large for %s", cell_show(cell).text, name.text);
     const char *hint = has_digits_around(cell, ".,' ") ? "; write it without separators of thousands"
-                       : table->rows == 0              ? "; if this line is no row of values, begin it with #"
-                                                       : "";
+                       : table->rows == 0 && !row_has_numbers(&table->row)
+                           ? "; if this line is no row of values, begin it with #"
+                           : "";
     return FAIL_AT(&table->row, column, "%s needs a number, not '%s'%s", name.text, cell_show(cell).text,
                    hint);
 }

@@ -100,6 +100,15 @@ bool cell_number(Cell cell, Reading *reading)
     return isfinite(reading->value);
 }
 
+bool row_has_numbers(const Row *row)
+{
+    Reading reading;
+    for (int i = 0; i < row->count; i++)
+        if (cell_number(row->cells[i], &reading))
+            return true;
+    return false;
+}
+
 bool cell_whole(Cell cell, int64_t *value)
 {
     int digits = 0;

@@ -1,86 +1,17 @@
-/* Cuts each reduction into tasks that suit the device, and queues its kernels. */
+/* Compiles and queues the kernels. */
 #include "base/error.h"
-#include "base/util.h"
 #include "stats/layout.h"
-
-enum {
-    WARP = 32,
-    BLOCK = 256,
-    LEAST_SHARE = 16,    /* samples that repay a GPU thread's part in pooling its team's results */
-    CACHED_SLICE = 8192, /* samples whose cache lines a CPU core still holds when it takes the next cell */
-    LONGEST_SLICE = 1 << 30
-};
 
 shoal_code stats_prepare(Stats *stats, Device *device)
 {
-    static const char *const names[STATS_KERNELS] = {"whole_moments", "sliced_ranges", "sliced_sums",
-                                                     "few_bins", "many_bins"};
+    static const char *const names[REDUCE_KERNELS] = {"whole_moments", "sliced_ranges", "sliced_sums",
+                                                      "few_bins", "many_bins"};
     const Recipe recipe = {.source = "integrators/statistics.h"};
-    for (int i = 0; i < STATS_KERNELS; i++) {
+    for (int i = 0; i < REDUCE_KERNELS; i++) {
         TRY(device_kernel(device, &recipe, names[i], &stats->kernels[i]));
-        stats->resident[i] = device->ops->resident(device, &stats->kernels[i], (Grid){.block = BLOCK});
+        stats->resident[i] = device->ops->resident(device, &stats->kernels[i], (Grid){.block = REDUCE_BLOCK});
     }
     return SHOAL_OK;
-}
-
-static int64_t samples_per_cell(const ReduceLaunch *launch)
-{
-    return min_i64(launch->repeats, launch->rows) * launch->agents;
-}
-
-/* Where a row has many cells, a warp takes four neighbours at once, which fill a sector of memory. */
-static int32_t warp_team(const ReduceLaunch *launch)
-{
-    const int32_t most =
-        launch->times * launch->columns >= 16 && launch->width * launch->agents == launch->columns ? WARP / 4
-                                                                                                   : WARP;
-    int32_t team = 1;
-    while (team < most && samples_per_cell(launch) >= (int64_t)2 * team * LEAST_SHARE)
-        team *= 2;
-    return team;
-}
-
-/* A GPU gets as many slices as fill it once. None is shorter than `shortest`. */
-static void cut_slices(ReduceLaunch *launch, int64_t points, bool gpu, int64_t resident, int64_t shortest)
-{
-    const int64_t cells = points * launch->times * launch->columns, samples = samples_per_cell(launch);
-    const int64_t filling = max_i64(resident / (cells * launch->team), 1);
-    const int64_t length =
-        gpu ? max_i64(divide_up(samples, filling), (int64_t)launch->team * LEAST_SHARE) : CACHED_SLICE;
-    launch->slice_length = round_up(min_i64(max_i64(length, shortest), LONGEST_SLICE), launch->team);
-    launch->slices = divide_up(samples, launch->slice_length);
-    launch->tasks = cells * launch->slices;
-}
-
-static shoal_code start(const Stats *stats, Device *device, int queue, int kernel, const ReduceLaunch *launch)
-{
-    /* Waking a CPU thread costs as much as reducing some thousands of samples. */
-    const int64_t work =
-        launch->tasks * (min_i64(samples_per_cell(launch), launch->slice_length) + LEAST_SHARE);
-    const int64_t workers = device_is_gpu(device) ? min_i64(launch->tasks * launch->team, INT32_MAX)
-                                                  : min_i64(launch->tasks, divide_up(work, CACHED_SLICE));
-    return device->ops->launch(device, queue, &stats->kernels[kernel], (Grid){workers, BLOCK, 0}, launch);
-}
-
-shoal_code reduce_enqueue(const Stats *stats, Device *device, int queue, int64_t points, ReduceLaunch launch)
-{
-    const bool gpu = device_is_gpu(device);
-    launch.team = gpu ? warp_team(&launch) : 1;
-    if (launch.bins.count == 0) {
-        cut_slices(&launch, points, gpu, stats->resident[SLICED_SUMS], 1);
-        if (launch.slices == 1)
-            return start(stats, device, queue, WHOLE_MOMENTS, &launch);
-        TRY(start(stats, device, queue, SLICED_RANGES, &launch));
-        return start(stats, device, queue, SLICED_SUMS, &launch);
-    }
-    const int64_t counters = launch.bins.count + OUTER_COUNTERS;
-    const bool few =
-        counters <= FEW_COUNTERS && samples_per_cell(&launch) >= max_i64(4 * counters, 4 * BLOCK);
-    const int kernel = few ? FEW_BINS : MANY_BINS;
-    if (few && gpu)
-        launch.team = BLOCK;
-    cut_slices(&launch, points, gpu, stats->resident[kernel], few ? 4 * counters : 1);
-    return start(stats, device, queue, kernel, &launch);
 }
 
 static ReduceLaunch describe(const Stats *stats, const Reduction *reduction, void *const *fields,
@@ -115,7 +46,11 @@ shoal_code stats_enqueue(const Stats *stats, Device *device, int queue, int64_t 
         ReduceLaunch launch = describe(stats, &stats->reductions[i], fields, records);
         launch.skipped = first % launch.repeats;
         launch.rows = count;
-        TRY(reduce_enqueue(stats, device, queue, points, launch));
+        const Schedule schedule =
+            schedule_tasks(&launch, points, device_is_gpu(device) ? stats->resident : NULL);
+        const Grid grid = {schedule.workers, REDUCE_BLOCK, 0};
+        for (int kernel = schedule.first; kernel <= schedule.last; kernel++)
+            TRY(device->ops->launch(device, queue, &stats->kernels[kernel], grid, &launch));
     }
     return SHOAL_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef SHOAL_STATS_LAYOUT_H
 #define SHOAL_STATS_LAYOUT_H
 
-#include "integrators/record.h"
+#include "integrators/tasks.h"
 #include "stats/stats.h"
 
 #define STATS_MAX_RECORD_BYTES (INT64_C(1) << 31)
@@ -26,8 +26,6 @@ typedef struct Reduction {
     int64_t first_array; /* the statuses are a histogram with only the first */
 } Reduction;
 
-enum { WHOLE_MOMENTS, SLICED_RANGES, SLICED_SUMS, FEW_BINS, MANY_BINS, STATS_KERNELS };
-
 struct Stats {
     const Plan *plan; /* NULL in a layout that was loaded */
     Arena *arena;
@@ -44,8 +42,8 @@ struct Stats {
     const char **input_labels;
     int64_t input_count;
 
-    Kernel kernels[STATS_KERNELS];
-    int64_t resident[STATS_KERNELS]; /* workers that the device runs at once */
+    Kernel kernels[REDUCE_KERNELS];
+    int64_t resident[REDUCE_KERNELS]; /* workers that the device runs at once */
 };
 
 static inline int64_t reduction_cells(const Reduction *reduction)
@@ -78,8 +76,5 @@ shoal_code series_find(const Plan *plan, const Series *figures, int count, const
 
 /* Lists the end time, event counts, summaries and population figures. */
 shoal_code series_figures(Plan *plan, Series figures[MAX_FIGURES], int *count);
-
-/* Queues one reduction. `launch` is complete but for its team and slices. */
-shoal_code reduce_enqueue(const Stats *stats, Device *device, int queue, int64_t points, ReduceLaunch launch);
 
 #endif

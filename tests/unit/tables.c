@@ -1,0 +1,224 @@
+/* Text tables as people save them: each gives the clean file's values, or an error that names the cause. */
+#include "loading.h"
+
+#include "io/read/bytes.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static bool has_clean_values(void)
+{
+    return solver->settings.assignment_count == 2 && HAS("rho", 28.5, 0.001) && HAS("sigma", -10, 1234);
+}
+
+static const Sample variants[] = {
+    {"rho,sigma\n28.5,-10\n0.001,1234\n", "read 2 rows of rho, sigma\n"},
+    {"\ufeffrho,sigma\r\n28.5,-10\r\n0.001,1234", NULL},
+    {"rho,sigma\r28.5,-10\r0.001,1234\r\x1a", NULL},
+    {"sigma\trho\n-10\t28.5\n1234\t.001\n", NULL},
+    {"  rho   sigma \n 28.5 \t -10\n1.0D-3   +1.234d+03 \n", NULL},
+    {"rho\t\tsigma\n28.5\t-10\n1e-3\t\t\t1234.\n", NULL},
+    {"rho | sigma\n28.5 | \u221210\n0.001 |\u00a01234\n", NULL},
+    {"\"rho\", \"sigma\"\n\"28.5\", \"-10\"\n\" 0.001 \",\"1234\"\n", NULL},
+    {"rho;sigma\n28,5;-10\n1,0E-3;1234\n", "commas are decimal marks"},
+    {"rho sigma\n28,5 -10\n0,001 1234\n", NULL},
+    {"rho,sigma\n\"28,5\",-10\n\"0,001\",1234\n", NULL},
+    {"sep=;\nrho;sigma\n28.5;-10\n0.001;1234\n", NULL},
+    {"rho,sigma,,\n\n28.5,-10,,\n , ,,\n0.001,1234\n,,,\n\n", NULL},
+    {"# rho is swept\nrho,sigma\n28.5,-10 # first, best\n#7,7\n0.001,1234\n", "comments among the rows: 1"},
+    {"# made today\n# rho sigma\n2.85e+01 -1e+01\n1e-03 1.234e+03\n", NULL},
+    {"% rho,sigma\n% rho is in the first column\n28.5,-10\n0.001,1234\n", NULL},
+    {"Sweep of rho and sigma and x,\n,\nrho,sigma\n28.5,-10\n0.001,1234\n", "begins at line 3"},
+    {"x,3\nDate,2021\n\nid,rho,sigma\na,28.5,-10\nb,0.001,1234\n", "begins at line 4"},
+    {"```csv\nrho,sigma\n28.5,-10\n0.001,1234\n```\n", NULL},
+    {"RHO ,Sigma\n28.5,-10\n0.001,1234\n", "'RHO' is rho"},
+    {"rho (kg/m3),sigma [1/s]\n28.5,-10\n0.001,1234\n", "'sigma [1/s]' is sigma"},
+    {"rho,sigma\n[kg/m3],(-)\n28.5,-10\n0.001,1234\n", "line 2 holds units"},
+    {",rho,sigma\n0,28.5,-10\n1,0.001,1234\n", "ignored column 1, which has no name"},
+    {"#,rho,sigma\n1,28.5,-10\n2,0.001,1234\n", NULL},
+    {"\"rho\" \"sigma\"\n\"1\" 28.5 -10\n\"2\" 0.001 1234\n", NULL},
+    {"id,rho,note,sigma\nrun #1,28.5,\"a, \"\"b\"\"\nc\",-10\nr2,0.001,5\" disc,1234\n",
+     "column 'note' (the nearest name is"},
+    {"rho,sigma,T\xb0,rho2,Rho,w\n28.5,-10,\xe9,1,1,1\n0.001,1234,,2,2,2\n", "ignored column 'T\u00b0'"},
+};
+
+TEST(variants_give_the_clean_values)
+{
+    for (int i = 0; i < COUNT(variants); i++) {
+        renew_solver();
+        assert_outcome(variants[i], load_table(solver, text_file(variants[i].text)), SHOAL_OK);
+        if (!has_clean_values())
+            fail_msg("misread:\n%s", variants[i].text);
+    }
+}
+
+TEST(wide_encodings)
+{
+    const char *const encodings[] = {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+    for (int i = 0; i < 6; i++) {
+        char text[] = "\ufeffrho\tsigma\t\U0001F41F\r\n28.5\t-10\ta\r\n0.001\t1234\tb\r\n", wide[400];
+        char *from = text + (i < 4 ? 0 : 3), *to = wide;
+        size_t left = strlen(from), room = sizeof wide;
+        iconv_t converter = iconv_open(encodings[i % 4], "UTF-8");
+        assert_int_equal(iconv(converter, &from, &left, &to, &room), 0);
+        iconv_close(converter);
+        renew_solver();
+        assert_outcome((Sample){encodings[i % 4], "'\U0001F41F'"},
+                       load_table(solver, file_of(wide, sizeof wide - room)), SHOAL_OK);
+        assert_true(has_clean_values());
+        assert_fails(load_table(solver, file_of(wide, sizeof wide - room - 1)), SHOAL_ERROR_INPUT,
+                     "middle of a UTF");
+    }
+}
+
+static const Sample faults[] = {
+    {"", "input: the file is empty"},
+    {"rho,sigma\n", "no rows"},
+    {"1,2\n3,4\n", "no header"},
+    {"alpha,sigmoidal\n1,2\n", "no column matches"},
+    {"rho,sigam\n1,2\n", "column 2, 'sigam', matches no name; did you mean 'sigma'"},
+    {"rh0\n1\n", "did you mean 'rho'"},
+    {"rho,x0\n1,2\n", "did you mean 'x'"},
+    {"rho,q_1\n1,2\n", "did you mean 'q["},
+    {"rho,q[2]\n1,2\n", "did you mean 'q["},
+    {"rho,gain\n1,2\n", "differ in case"},
+    {"rho,x,rho\n1,2,3\n", "columns 1 and 3 both give 'rho'"},
+    {"rho,sigma\n1,2\n\n3,n/a\n", "line 4, column 2: sigma needs a number, not 'n/a'"},
+    {"rho,sigma\nNaN,NaN\n1,2\n", "line 2, column 1: rho needs a number"},
+    {"rho,sigma\n1,2\n#N/A,3\n", "line 3, column 1: rho needs a number, not '#N/A'"},
+    {"rho,sigma\n1,2\n#DIV/0!,3\n", "line 3, column 1"},
+    {"rho,sigma\n1,\n", "line 2, column 2: the value of sigma is missing"},
+    {"rho,sigma\n1,2\n3\n", "line 3, column 2: the row ends after 1 of 2"},
+    {"rho sigma id\n1 2 a\n3 b \n", "line 3, column 3"},
+    {"rho,sigma\n1,5,2,5\n", "line 2, column 4: the row has 4 values for 2 columns"},
+    {"rho,sigma\n1,2\nrho,sigma\n3,4\n", "line 3, column 1"},
+    {"rho,id\n1,\"a\nb\"\n2,\"c\n3,d\n", "line 4, column 2: a quotation mark opens"},
+    {"rho\n\"1\"2\n", "text follows the closing"},
+    {"rho\n1e999\n", "too large"},
+    {"rho,t1\n1,inf\n", "too large for t1"},
+    {"rho\n1\n0x10\n", "not '0x10'"},
+    {"rho\n1\n5%\n", "not '5%'"},
+    {"rho\n1\n\x1b[1m\n", "not '?[1m'"},
+    {"rho\tsigma\n1,234\t2\n", "line 2, column 1: the mark in '1,234' could be for decimals or thousands"},
+    {"rho;sigma\n1.234;2\n", "decimals or thousands"},
+    {"rho;sigma\n1,5;2\n1.234;2\n", "mix points and commas"},
+    {"rho;sigma\n1.234,5;2\n", "separators of thousands"},
+    {"rho,sigma\nkg,-\n1,2\n", "begin it with #"},
+    {"x,rho\nm,s\n1,2\n", "lines 1 and 2 could both be the header"},
+    {"id,rho\na,1\nb,2\nTotal:,3\n", "line 4, column 1: 'Total:' looks like a row of totals"},
+    {"PK\x03\x04", "save it as CSV"},
+    {"\x01\x02\x03\x04\x05\x06\x07", "not text"},
+};
+
+TEST(faults_are_named_and_change_nothing)
+{
+    renew_solver();
+    assert_outcome(variants[0], load_table(solver, text_file(variants[0].text)), SHOAL_OK);
+    for (int i = 0; i < COUNT(faults); i++) {
+        assert_outcome(faults[i], load_table(solver, text_file(faults[i].text)), SHOAL_ERROR_INPUT);
+        assert_true(has_clean_values());
+        assert_string_equal(shoal_solver_take_notices(solver), "");
+    }
+    assert_fails(load_table(solver, scratch_path("absent.csv")), SHOAL_ERROR_SYSTEM,
+                 "absent.csv: cannot read it");
+    assert_fails(load_table(solver, source_path("tests")), SHOAL_ERROR_SYSTEM, "cannot read it");
+    assert_fails(load_agent_table(solver, text_file("rho,x,t1\n1,2,3\n4,5,6\n")), SHOAL_ERROR_USAGE, "t1");
+    assert_true(has_clean_values());
+}
+
+TEST(names_match_exactly_where_case_matters)
+{
+    renew_solver();
+    assert_ok(load_table(solver, text_file("K,k,q[1],t1\n1,2,3,4\n")));
+    assert_true(HAS("K", 1) && HAS("k", 2) && HAS("q[1]", 3) && HAS("t1", 4));
+}
+
+TEST(random_doubles_come_back_in_every_bit)
+{
+    enum { ROWS = 5000 };
+    static double values[ROWS];
+    uint64_t seed = 4;
+    Text text = {0};
+    text_printf(&text, "rho\n");
+    for (int i = 0; i < ROWS; i++) {
+        values[i] = ldexp(test_uniform(&seed) - 0.5, (int)(2090 * test_uniform(&seed)) - 1066);
+        text_printf(&text, "%.17g\n", values[i]);
+    }
+    renew_solver();
+    assert_ok(load_table(solver, text_file(text.data)));
+    assert_true(has_column("rho", values, ROWS));
+    text_free(&text);
+}
+
+TEST(a_pipe_is_read)
+{
+    int ends[2];
+    char path[32];
+    assert_int_equal(pipe(ends), 0);
+    assert_true(write(ends[1], variants[0].text, strlen(variants[0].text)) > 0);
+    close(ends[1]);
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+    renew_solver();
+    assert_ok(load_table(solver, path));
+    assert_true(has_clean_values());
+    close(ends[0]);
+}
+
+TEST(limits_are_refused)
+{
+    Text text = {0};
+    text_printf(&text, "rho\n1\n%*d\n", MAX_LINE_BYTES + 1, 2);
+    renew_solver();
+    assert_fails(load_table(solver, text_file(text.data)), SHOAL_ERROR_INPUT,
+                 "line 3 is longer than the limit");
+    text.length = strlen("rho\n1\n");
+    for (int i = 0; i < 5000; i++)
+        text_printf(&text, "1\t");
+    const char *path = text_file(text.data);
+    assert_fails(load_table(solver, path), SHOAL_ERROR_INPUT, "at most 4096 columns");
+    assert_int_equal(truncate(path, MAX_FILE_BYTES + 1), 0);
+    assert_fails(load_table(solver, path), SHOAL_ERROR_INPUT, "limit of 8 GiB");
+    text_free(&text);
+}
+
+TEST(force_tables)
+{
+    const Sample forces[] = {{"0,5\n0.5,-1\n", "from t = 0 to 0.5"},
+                             {"0,0 5,0\n0,5 -1,0\n", NULL},
+                             {"Wind at the mast\nseconds;speed\n0;5\n0,5;-1\n", NULL},
+                             {"# measured\n0\t5\n0.5\t-1\n", NULL},
+                             {"signal,Time (s)\n5,0\n-1,0.5\n", "times are column 2"},
+                             {",t,F\n0,0,5\n1,0.5,-1\n", NULL},
+                             {"sigma,rho,note,t\n9,5,a,0\n9,-1,b,0.5\n", NULL}};
+    for (int i = 0; i < COUNT(forces); i++) {
+        renew_solver();
+        assert_outcome(forces[i], load_force_table(solver, "rho", text_file(forces[i].text)), SHOAL_OK);
+        const Forcing *force = &solver->settings.forcings[0];
+        assert_int_equal(force->times.count, 2);
+        assert_memory_equal(force->times.values, ((const double[]){0, 0.5}), 2 * sizeof(double));
+        assert_memory_equal(force->values.values, ((const double[]){5, -1}), 2 * sizeof(double));
+    }
+    const Sample wrong[] = {{"0,1\n1,2\n\n1,3\n", "line 4: times must ascend"},
+                            {"0,1,2\n1,2,3\n", "two columns"},
+                            {"t,a,b\n0,1,2\n1,2,3\n", "called 't' and 'rho'"},
+                            {"0,abc\n1,2\n2,3\n", "line 1, column 2"},
+                            {"0,1\n1,inf\n", "line 2, column 2"},
+                            {"t,F\n0,1\n", "from 2 to"}};
+    for (int i = 0; i < COUNT(wrong); i++)
+        assert_outcome(wrong[i], load_force_table(solver, "rho", text_file(wrong[i].text)),
+                       SHOAL_ERROR_INPUT);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(variants_give_the_clean_values),
+                                       cmocka_unit_test(wide_encodings),
+                                       cmocka_unit_test(faults_are_named_and_change_nothing),
+                                       cmocka_unit_test(names_match_exactly_where_case_matters),
+                                       cmocka_unit_test(random_doubles_come_back_in_every_bit),
+                                       cmocka_unit_test(a_pipe_is_read),
+                                       cmocka_unit_test(limits_are_refused),
+                                       cmocka_unit_test(force_tables)};
+    return cmocka_run_group_tests(tests, open_model, close_model);
+}
