@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_CANDIDATES = 40, MOST_TITLES = 1000 };
+enum { MOST_CANDIDATES = 40, MOST_TITLES = 1002 /* with the header and the first row */ };
 
 /* A line, read as a header with one separator. */
 typedef struct Candidate {
