@@ -51,7 +51,12 @@ typedef struct Plan {
     /* Kernel arguments, with host pointers, and without a batch's own members. */
     Launch launch;
     InputsLaunch inputs;
-    double *params, *atol;
+    double *values;   /* of each parameter and initial state that all trajectories share */
+    int16_t *sources; /* of each parameter and initial state: see launch.h */
+    int16_t *columns; /* of each component: see launch.h */
+    int table_inputs; /* the first inputs are the table's columns */
+    double reach;     /* elapsed time at the farthest end */
+    int64_t legs;     /* at most this many stops, knots and exchanges */
 } Plan;
 
 /* Reuses the plan's memory. */

@@ -80,6 +80,10 @@ struct Device {
     uint64_t uses;
 };
 
+void cpu_describe(shoal_device *description);
+shoal_code cuda_describe(int index, shoal_device *description);
+
+/* For the CPU, 0 threads means one for each core that this process may use. */
 shoal_code cpu_open(int threads, Device **device);
 shoal_code cuda_open(int index, Device **device);
 void device_close(Device *device);

@@ -7,6 +7,7 @@
 
 typedef struct Stats Stats;
 typedef struct Pipeline Pipeline;
+typedef struct Harvest Harvest;
 
 struct shoal_solver {
     Settings settings;
@@ -17,8 +18,12 @@ struct shoal_solver {
     void *progress_user;
 
     Plan plan;
-    Stats *stats; /* the layout of the plan's statistics; NULL if it has none */
+    Stats *stats;   /* the layout of the plan's statistics; NULL if it has none */
+    uint64_t plans; /* how many have been built */
+    bool jacobian_checked;
+    Text scratch;
     Pipeline *pipeline;
+    Harvest *harvest;
     shoal_report report;
     Text advice;
     Arena path_arena, network_arena; /* behind shoal_solver_get_force and shoal_solver_get_network */
@@ -26,6 +31,9 @@ struct shoal_solver {
 
 /* Brings solver->plan and solver->stats up to date with the settings. */
 shoal_code solver_plan(shoal_solver *solver);
+
+/* Checks the model's Jacobian, the first time that a plan uses it. */
+shoal_code solver_check_jacobian(shoal_solver *solver);
 
 /* A finished batch, in host memory. */
 typedef struct Batch {

@@ -10,6 +10,7 @@ typedef struct Stepper {
     Kernel kernel;
     Grid grid;            /* as many workers as the device holds at once */
     int64_t parked_bytes; /* of Launch.parked, for each agent */
+    Text arguments;       /* the kernel's, whose Launch is replaced at each call */
 } Stepper;
 
 /* The macros that specialise integrators/integrate.h for a plan. */

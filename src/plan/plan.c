@@ -1,0 +1,67 @@
+#include "plan/stages.h"
+
+#include <math.h>
+
+_Static_assert(LAUNCH_EVENTS == SHOAL_MAX_EVENTS && LAUNCH_FORCES == SHOAL_MAX_FORCES &&
+                   LAUNCH_SUMMARIES == SHOAL_MAX_REDUCTIONS && LAUNCH_STATUSES == SHOAL_STATUSES &&
+                   (int)STATUS_EVENTS_ACCUMULATE == (int)SHOAL_EVENTS_ACCUMULATE &&
+                   (int)FORCE_TABLE == (int)SHOAL_FORCE_TABLE && 1 << SUMMARY_STD == SHOAL_STD,
+               "launch.h must agree with shoal.h");
+
+static shoal_code plan_tolerances(Plan *plan)
+{
+    const Settings *settings = plan->settings;
+    const int64_t states = shoal_model_count(settings->model, SHOAL_STATE);
+    const bool single = settings->precision == SHOAL_F32;
+    double *atol = NULL;
+    TAKE(atol, plan, states);
+    for (int64_t i = 0; i < states; i++)
+        atol[i] = isnan(settings->state_atol[i]) ? settings->atol : settings->state_atol[i];
+    plan->view.atol = atol;
+    plan->view.rtol = plan->launch.rtol = settings->rtol;
+
+    /* Below this the error estimate still shrinks, so steps would be accepted at an accuracy that they lack.
+     */
+    const double least = single ? 1e-7 : 1e-16;
+    if (plan->view.method && settings->dt == 0 && settings->rtol > 0 && settings->rtol < least)
+        return REFUSE("--rtol %g is below the rounding error of %s; use at least %g%s", settings->rtol,
+                      single ? "f32" : "f64", least, single ? ", or --precision f64" : "");
+    return SHOAL_OK;
+}
+
+shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
+{
+    Arena arena = plan->arena;
+    arena_reset(&arena);
+    *plan = (Plan){.settings = settings, .arena = arena};
+    plan->view = (shoal_plan){
+        .model = settings->model,
+        .precision = settings->precision,
+        .fast = settings->fast,
+        .warp_agreement = settings->warp_agreement,
+        .stratonovich = settings->stratonovich,
+        .dt = settings->dt,
+        .dt_max = settings->dt_max,
+        .keep_none = settings->keep_rule == KEEP_NONE,
+        .stats = settings->stats,
+        .events = settings->events,
+        .agents = settings->network.kind == SHOAL_NETWORK_NONE ? 0 : settings->network.agents,
+        .exchange_every = settings->exchange_every,
+    };
+    plan->launch.agents = max_i64(plan->view.agents, 1);
+
+    if (!settings->has_time)
+        return REFUSE("the time span is not set; give --time T0:T1");
+    if (settings->continuation.read && settings->continuation.check)
+        TRY(settings->continuation.check(settings->continuation.source, settings, notices));
+    TRY(plan_method(plan));
+    TRY(plan_combinations(plan));
+    TRY(plan_tolerances(plan));
+    TRY(plan_ensemble(plan));
+    TRY(plan_timeline(plan));
+    TRY(plan_saves(plan));
+    TRY(plan_fields(plan));
+    return plan_probe_model(plan);
+}
+
+void plan_free(Plan *plan) { arena_free(&plan->arena); }

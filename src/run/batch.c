@@ -1,0 +1,175 @@
+/* One batch on one queue: inputs, steps, reductions, and the copies to the host. */
+#include "base/error.h"
+#include "base/util.h"
+#include "run/pipeline.h"
+#include "stats/stats.h"
+
+#include <string.h>
+
+/* For light kernels: a GPU thread takes a few items, and a CPU thread is not woken for fewer than many. */
+static Grid grid_for(const Device *device, int64_t items, int64_t each_on_gpu)
+{
+    return (Grid){.workers = divide_up(items, device_is_gpu(device) ? each_on_gpu : 16384)};
+}
+
+/* Gives the GPU the rows of the table that this batch needs. */
+static shoal_code upload_rows(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    Device *device = solver->pipeline->device;
+    for (int i = 0; i < solver->plan.table_inputs && device_is_gpu(device); i++) {
+        Input *input = &slot->host_inputs[i];
+        input->list_first = slot->batch.first / input->stride;
+        const int64_t rows =
+            (slot->batch.first + slot->batch.count - 1) / input->stride - input->list_first + 1;
+        double *column = slot->columns + i * rows;
+        TRY(device->ops->upload(device, queue, column, input->list + input->list_first,
+                                (size_t)rows * sizeof *column));
+        input->list = column;
+    }
+    return SHOAL_OK;
+}
+
+static shoal_code upload_inputs(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    const Plan *plan = &solver->plan;
+    const Continuation *earlier = &solver->settings.continuation;
+    Device *device = solver->pipeline->device;
+    const size_t input_bytes =
+        (size_t)(plan->inputs.input_count + plan->inputs.agent_input_count) * sizeof(Input);
+    if (earlier->read) {
+        TRY(earlier->read(earlier->source, slot->batch.first, slot->batch.count, slot->host_start));
+        TRY(device->ops->upload(device, queue, slot->start, slot->host_start,
+                                (size_t)(slot->batch.count * plan->fields[FIELD_STATE_END].row_bytes)));
+    }
+    if (input_bytes == 0)
+        return SHOAL_OK;
+    memcpy(slot->host_inputs, solver->pipeline->inputs, input_bytes);
+    TRY(upload_rows(solver, slot, queue));
+    return device->ops->upload(device, queue, slot->inputs, slot->host_inputs, input_bytes);
+}
+
+static shoal_code make_inputs(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    Device *device = solver->pipeline->device;
+    InputsLaunch launch = solver->plan.inputs;
+    launch.first = slot->batch.first;
+    launch.count = slot->batch.count;
+    launch.inputs = slot->inputs;
+    launch.values = slot->fields[FIELD_INPUTS];
+    launch.agent_values = slot->fields[FIELD_AGENT_INPUTS];
+    const int64_t items = launch.count * (launch.agent_input_count ? launch.agents : 1);
+    return slot->inputs ? device->ops->launch(device, queue, &solver->pipeline->make_inputs,
+                                              grid_for(device, items, 1), &launch)
+                        : SHOAL_OK;
+}
+
+static shoal_code take_steps(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    const Plan *plan = &solver->plan;
+    const Pipeline *pipeline = solver->pipeline;
+    void *const *fields = slot->fields;
+    Launch launch = pipeline->launch;
+    launch.first = slot->batch.first;
+    launch.count = slot->batch.count;
+    launch.next_unit = slot->next_unit;
+    launch.start = slot->start;
+    launch.inputs = fields[FIELD_INPUTS];
+    launch.agent_inputs = fields[FIELD_AGENT_INPUTS];
+    launch.state = fields[FIELD_STATE];
+    launch.watched = fields[FIELD_WATCHED];
+    launch.state_end = fields[FIELD_STATE_END];
+    launch.status = fields[FIELD_STATUS];
+    launch.t_end = fields[FIELD_T_END];
+    launch.accepted = fields[FIELD_ACCEPTED];
+    launch.rejected = fields[FIELD_REJECTED];
+    for (int f = plan->event_fields, e = 0; f < plan->summary_fields; f += 3, e++) {
+        launch.events[e].time = fields[f];
+        launch.events[e].state = fields[f + 1];
+        launch.events[e].count = fields[f + 2];
+    }
+    for (int i = 0; i < plan->view.summary_count; i++)
+        launch.summaries[i] = fields[plan->summary_fields + i];
+    if (plan->view.agents)
+        return agents_enqueue(pipeline->agents, pipeline->device, queue, &pipeline->stepper, &launch, fields,
+                              slot->scratch);
+    return stepper_enqueue(&pipeline->stepper, pipeline->device, queue, &launch);
+}
+
+static shoal_code reduce(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    Device *device = solver->pipeline->device;
+    const Batch *batch = &slot->batch;
+    const TallyLaunch launch = {batch->first,
+                                batch->count,
+                                slot->fields[FIELD_STATUS],
+                                slot->fields[FIELD_ACCEPTED],
+                                slot->fields[FIELD_REJECTED],
+                                slot->tally};
+    TRY(device->ops->launch(device, queue, &solver->pipeline->tally, grid_for(device, batch->count, 32),
+                            &launch));
+    return solver->stats ? stats_enqueue(solver->stats, device, queue, batch->first, batch->count,
+                                         slot->fields, slot->records)
+                         : SHOAL_OK;
+}
+
+static shoal_code download(const shoal_solver *solver, const Slot *slot, int queue)
+{
+    const Plan *plan = &solver->plan;
+    const Batch *batch = &slot->batch;
+    Device *device = solver->pipeline->device;
+    for (int f = 0; f < plan->field_count; f++)
+        if (batch->fields[f])
+            TRY(device->ops->download(device, queue, batch->fields[f], slot->fields[f],
+                                      (size_t)(batch->count * plan->fields[f].row_bytes)));
+    if (solver->stats)
+        TRY(device->ops->download(device, queue, slot->host_records, slot->records,
+                                  (size_t)(plan_point_count(plan, batch->first, batch->count) *
+                                           stats_record_bytes(solver->stats))));
+    return device->ops->download(device, queue, slot->host_tally, slot->tally, sizeof *slot->tally);
+}
+
+static void aim_results(const shoal_solver *solver, const Sink *sink, Slot *slot)
+{
+    const Plan *plan = &solver->plan;
+    for (int f = 0; f < plan->field_count; f++) {
+        slot->batch.fields[f] = slot->host_fields[f];
+        if (sink->homes && plan->fields[f].kept) {
+            slot->batch.fields[f] =
+                (char *)sink->homes[f] + (slot->batch.first - plan->view.first) * plan->fields[f].row_bytes;
+            if (!device_is_gpu(solver->pipeline->device))
+                slot->fields[f] = slot->batch.fields[f];
+        }
+    }
+    slot->batch.records = slot->host_records;
+}
+
+shoal_code batch_submit(shoal_solver *solver, const Sink *sink, int queue)
+{
+    Pipeline *pipeline = solver->pipeline;
+    Device *device = pipeline->device;
+    Slot *slot = &pipeline->slots[queue];
+    aim_results(solver, sink, slot);
+    TRY(upload_inputs(solver, slot, queue));
+    TRY(device->ops->fill(device, queue, slot->tally, 0, sizeof *slot->tally));
+    TRY(device->ops->time(device, queue, true));
+    TRY(make_inputs(solver, slot, queue));
+    TRY(take_steps(solver, slot, queue));
+    TRY(reduce(solver, slot, queue));
+    TRY(device->ops->time(device, queue, false));
+    /* A copy to memory that is not pinned would hold up the host until the kernels end. */
+    slot->early = slot->staging.pinned && (!sink->homes || pipeline->homes.pinned);
+    return slot->early ? download(solver, slot, queue) : SHOAL_OK;
+}
+
+shoal_code batch_collect(shoal_solver *solver, int queue)
+{
+    Device *device = solver->pipeline->device;
+    Slot *slot = &solver->pipeline->slots[queue];
+    TRY(device->ops->wait(device, queue));
+    if (!slot->early) {
+        TRY(download(solver, slot, queue));
+        TRY(device->ops->wait(device, queue));
+    }
+    slot->batch.tally = *slot->host_tally;
+    return SHOAL_OK;
+}

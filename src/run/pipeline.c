@@ -1,0 +1,168 @@
+/* Gets a device ready for a plan: opens it, loads the kernels, and gives it what all batches share. */
+#include "run/pipeline.h"
+
+#include "base/error.h"
+#include "base/util.h"
+#include "stats/stats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void close_device(Pipeline *pipeline)
+{
+    Device *device = pipeline->device;
+    if (!device)
+        return;
+    const bool bound = device->ops->begin(device) == SHOAL_OK;
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + QUEUES; slot++) {
+        buffer_release(device, &slot->buffer);
+        staging_release(device, &slot->staging);
+    }
+    staging_release(device, &pipeline->homes);
+    buffer_release(device, &pipeline->constants);
+    if (pipeline->agents)
+        agents_free(pipeline->agents, device);
+    if (bound)
+        device->ops->end(device);
+    device_close(device);
+    text_free(&pipeline->stepper.arguments);
+    *pipeline = (Pipeline){0};
+}
+
+void pipeline_free(shoal_solver *solver)
+{
+    if (solver->pipeline)
+        close_device(solver->pipeline);
+    free(solver->pipeline);
+}
+
+static shoal_code open_device(shoal_solver *solver)
+{
+    const Settings *settings = &solver->settings;
+    Pipeline *pipeline = solver->pipeline;
+    if (pipeline->device && pipeline->backend == settings->backend &&
+        pipeline->device_index == settings->device &&
+        (device_is_gpu(pipeline->device) || pipeline->threads == settings->threads))
+        return SHOAL_OK;
+    close_device(pipeline);
+    if (settings->backend != SHOAL_CPU) {
+        const shoal_code code = cuda_open(settings->device < 0 ? 0 : settings->device, &pipeline->device);
+        if (code != SHOAL_OK && settings->backend == SHOAL_GPU)
+            return code;
+        if (code != SHOAL_OK)
+            text_printf(&solver->notices, "using the CPU: %s\n", shoal_error_message());
+    }
+    if (!pipeline->device)
+        TRY(cpu_open(settings->threads, &pipeline->device));
+    pipeline->device->notices = &solver->notices;
+    pipeline->backend = settings->backend;
+    pipeline->device_index = settings->device;
+    pipeline->threads = settings->threads;
+    return SHOAL_OK;
+}
+
+/* Counts the bytes of the plan's arrays or, given a buffer, copies them there and points at the copies. */
+typedef struct Mirror {
+    Device *device;
+    char *base;
+    size_t used;
+    shoal_code code;
+} Mirror;
+
+static void mirror(Mirror *copies, const double **array, int64_t count)
+{
+    const size_t bytes = *array ? (size_t)count * sizeof **array : 0;
+    if (copies->base && bytes && copies->code == SHOAL_OK) {
+        copies->code =
+            copies->device->ops->upload(copies->device, 0, copies->base + copies->used, *array, bytes);
+        *array = (const double *)(copies->base + copies->used);
+    }
+    copies->used += bytes;
+}
+
+/* The table's columns are left out: each batch takes its own rows. */
+static void mirror_plan(Mirror *copies, Pipeline *pipeline, const Plan *plan)
+{
+    Launch *launch = &pipeline->launch;
+    mirror(copies, &launch->saves, launch->save_count);
+    mirror(copies, &launch->save_times, launch->save_count);
+    mirror(copies, &launch->timeline.stops, launch->timeline.stop_count);
+    for (Force *force = launch->timeline.forces;
+         force < launch->timeline.forces + launch->timeline.force_count; force++) {
+        mirror(copies, &force->times, force->count);
+        mirror(copies, &force->values, force->count);
+    }
+    for (int i = plan->table_inputs; i < launch->input_count + launch->agent_input_count; i++)
+        mirror(copies, &pipeline->inputs[i].list, pipeline->inputs[i].count);
+}
+
+static shoal_code share_constants(Pipeline *pipeline, Plan *plan)
+{
+    Device *device = pipeline->device;
+    const int inputs = plan->inputs.input_count + plan->inputs.agent_input_count;
+    pipeline->launch = plan->launch;
+    pipeline->launch.cancel = device->cancel;
+    pipeline->inputs = arena_take(&plan->arena, inputs, sizeof(Input));
+    if (!pipeline->inputs)
+        return FAIL_MEMORY();
+    memcpy(pipeline->inputs, plan->inputs.inputs, (size_t)inputs * sizeof(Input));
+    if (!device_is_gpu(device))
+        return SHOAL_OK;
+    Mirror copies = {device, NULL, 0, SHOAL_OK};
+    mirror_plan(&copies, pipeline, plan);
+    TRY(buffer_reserve(device, &pipeline->constants, copies.used));
+    copies = (Mirror){device, pipeline->constants.memory, 0, SHOAL_OK};
+    mirror_plan(&copies, pipeline, plan);
+    TRY(copies.code);
+    return device->ops->wait(device, 0);
+}
+
+static shoal_code load_plan(shoal_solver *solver)
+{
+    Pipeline *pipeline = solver->pipeline;
+    Device *device = pipeline->device;
+    const Recipe recipe = {.source = "integrators/batch.h"};
+    pipeline->plan = 0;
+    TRY(stepper_prepare(&pipeline->stepper, &solver->plan, device, &solver->scratch));
+    TRY(device_kernel(device, &recipe, "make_inputs", &pipeline->make_inputs));
+    TRY(device_kernel(device, &recipe, "tally", &pipeline->tally));
+    if (solver->stats)
+        TRY(stats_prepare(solver->stats, device));
+    if (solver->plan.view.agents)
+        TRY(agents_prepare(&pipeline->agents, &solver->plan, device));
+    TRY(share_constants(pipeline, &solver->plan));
+    pipeline->plan = solver->plans;
+    return SHOAL_OK;
+}
+
+shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
+{
+    const double began = seconds_now();
+    TRY(solver_plan(solver));
+    solver->report = (shoal_report){.advice = ""};
+    TRY(solver_check_jacobian(solver));
+    if (!solver->pipeline)
+        solver->pipeline = calloc(1, sizeof *solver->pipeline);
+    Pipeline *pipeline = solver->pipeline;
+    if (!pipeline)
+        return FAIL_MEMORY();
+    TRY(open_device(solver));
+    Device *device = pipeline->device;
+    pipeline->began = began;
+    pipeline->direct = direct;
+    solver->report.device = device->description;
+
+    TRY(device->ops->begin(device));
+    shoal_code code = pipeline->plan == solver->plans ? SHOAL_OK : load_plan(solver);
+    if (code == SHOAL_OK)
+        code = slots_reserve(solver);
+    device->ops->end(device);
+    solver->report.compile_seconds = device->compile_seconds;
+    if (device_is_gpu(device)) {
+        solver->report.registers = pipeline->stepper.kernel.registers;
+        solver->report.local_bytes = pipeline->stepper.kernel.local_bytes;
+    }
+    return code;
+}
+
+shoal_code run_prepare(shoal_solver *solver) { return pipeline_prepare(solver, false); }

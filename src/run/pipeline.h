@@ -1,0 +1,81 @@
+/* What a solver keeps on its device between runs, and the way of one batch through it. */
+#ifndef SHOAL_RUN_PIPELINE_H
+#define SHOAL_RUN_PIPELINE_H
+
+#include "agents/agents.h"
+#include "run/run.h"
+#include "run/stepper.h"
+
+/* Host memory that is kept between runs, and pinned for a GPU when that pays. Starts zeroed. */
+typedef struct Staging {
+    void *memory;
+    size_t bytes;
+    bool pinned;
+} Staging;
+
+/* Growing it loses its content. */
+shoal_code staging_reserve(Device *device, Staging *staging, size_t bytes);
+void staging_pin(Device *device, Staging *staging);
+void staging_release(Device *device, Staging *staging);
+
+/* Where a batch lives while its queue works on it. */
+typedef struct Slot {
+    Buffer buffer;
+    Staging staging;
+    Batch batch;
+    bool early; /* its copies to the host are already queued */
+
+    /* Parts of the buffer. */
+    void *fields[MAX_FIELDS], *records, *scratch;
+    double *start, *columns;
+    Input *inputs;
+    uint64_t *next_unit;
+    Tally *tally;
+
+    /* Parts of the staging memory. On a CPU, results need none. */
+    void *host_fields[MAX_FIELDS], *host_records;
+    double *host_start;
+    Input *host_inputs;
+    Tally *host_tally;
+} Slot;
+
+struct Pipeline {
+    Device *device;
+    shoal_backend backend; /* the settings for which the device was opened */
+    int device_index, threads;
+
+    uint64_t plan; /* the solver's count of plans when the rest was made */
+    Stepper stepper;
+    Kernel make_inputs, tally;
+    Agents *agents;
+    Buffer constants;
+    Launch launch; /* the plan's, pointing into `constants` */
+    Input *inputs; /* likewise; in the plan's arena */
+
+    bool direct;   /* results go straight to `homes` */
+    Staging homes; /* of a run into memory */
+    Slot slots[QUEUES];
+    int slot_count;
+    int64_t capacity;  /* trajectories in a slot */
+    int64_t row_bytes; /* that go to the host, for each trajectory */
+    double rate;       /* trajectories a second, lately; 0 if unknown */
+    double began;
+};
+
+/* run_prepare, for a sink that has homes (`direct`) or has none. */
+shoal_code pipeline_prepare(shoal_solver *solver, bool direct);
+void pipeline_free(shoal_solver *solver);
+
+/* Sizes the slots and gives them memory. */
+shoal_code slots_reserve(shoal_solver *solver);
+
+/* How many trajectories the next batch should have. */
+int64_t slots_batch_size(const shoal_solver *solver);
+
+/* Queues all the work of slot->batch, whose range is set. */
+shoal_code batch_submit(shoal_solver *solver, const Sink *sink, int queue);
+
+/* Waits for it, and completes slot->batch. */
+shoal_code batch_collect(shoal_solver *solver, int queue);
+
+#endif

@@ -1,0 +1,83 @@
+#include "run/report.h"
+
+#include "plan/stages.h"
+#include "plan/stiffness.h"
+#include "run/pipeline.h"
+
+const char *shoal_status_name(int status)
+{
+    static const char *const names[SHOAL_STATUSES] = {
+        "pending",        "success",        "stopped by an event", "non-finite",
+        "step too small", "too many steps", "events accumulate"};
+    return status >= 0 && status < SHOAL_STATUSES ? names[status] : NULL;
+}
+
+void report_add(shoal_report *report, const Tally *tally, int64_t *trajectories)
+{
+    for (int status = SHOAL_SUCCESS; status < SHOAL_STATUSES; status++) {
+        report->statuses[status] += tally->statuses[status];
+        *trajectories += tally->statuses[status];
+    }
+    report->steps_accepted += tally->accepted;
+    report->steps_rejected += tally->rejected;
+}
+
+static shoal_code fetch_row(shoal_solver *solver, int queue, int field, int64_t row, void *to)
+{
+    Device *device = solver->pipeline->device;
+    const int64_t bytes = solver->plan.fields[field].row_bytes;
+    return device->ops->download(device, queue, to,
+                                 (const char *)solver->pipeline->slots[queue].fields[field] + row * bytes,
+                                 (size_t)bytes);
+}
+
+shoal_code report_diagnose(shoal_solver *solver, int queue, Stiffness *stiffness)
+{
+    const Plan *plan = &solver->plan;
+    const Batch *batch = &solver->pipeline->slots[queue].batch;
+    if (plan->view.agents || plan->view.method->family != SHOAL_EXPLICIT)
+        return SHOAL_OK;
+    const int64_t trajectory = batch->tally.exhausted - 1;
+    double params[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS], state[SHOAL_MAX_STATES], t_end = 0;
+    int64_t steps = 0;
+    TRY(fetch_row(solver, queue, FIELD_STATE_END, trajectory - batch->first, state));
+    TRY(fetch_row(solver, queue, FIELD_T_END, trajectory - batch->first, &t_end));
+    TRY(fetch_row(solver, queue, FIELD_ACCEPTED, trajectory - batch->first, &steps));
+    TRY(solver->pipeline->device->ops->wait(solver->pipeline->device, queue));
+    plan_start(plan, trajectory, 0, params, prepared, NULL);
+    const bool stiff = steps > 0 && looks_stiff(plan->view.model, prepared, state, t_end,
+                                                (t_end - plan->view.t0) / (double)steps);
+    *stiffness = stiff ? LOOKS_STIFF : NOT_STIFF;
+    return SHOAL_OK;
+}
+
+static const char *advice_on_steps(const shoal_plan *view, Stiffness stiffness)
+{
+    if (stiffness == LOOKS_STIFF)
+        return "the problem is stiff; try --method rodas5p";
+    if (stiffness == STIFFNESS_UNKNOWN && view->method && view->method->family == SHOAL_EXPLICIT)
+        return "raise --max-steps or loosen --rtol; if the problem is stiff, try --method rodas5p";
+    return "raise --max-steps, or loosen --rtol and --atol";
+}
+
+void report_advise(shoal_solver *solver, Stiffness stiffness)
+{
+    const shoal_plan *view = &solver->plan.view;
+    const char *const advice[SHOAL_STATUSES] = {
+        [SHOAL_NON_FINITE] =
+            view->dt > 0
+                ? "try a smaller --dt, and check the model's domain at /t_end and /state_end"
+                : "the model gave NaN or infinity; check its inputs, and its domain at /t_end and /state_end",
+        [SHOAL_STEP_TOO_SMALL] = view->precision == SHOAL_F32
+                                     ? "the solution may blow up at /t_end; if not, try --precision f64"
+                                     : "the solution may blow up at /t_end; if not, loosen --rtol and --atol",
+        [SHOAL_TOO_MANY_STEPS] = advice_on_steps(view, stiffness),
+        [SHOAL_EVENTS_ACCUMULATE] =
+            "events come ever faster near /t_end; let on_event stop the run, or bring the system to rest",
+    };
+    text_clear(&solver->advice);
+    for (int status = SHOAL_NON_FINITE; status < SHOAL_STATUSES; status++)
+        if (solver->report.statuses[status])
+            text_printf(&solver->advice, "%s: %s\n", shoal_status_name(status), advice[status]);
+    solver->report.advice = text_get(&solver->advice);
+}

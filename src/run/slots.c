@@ -1,0 +1,205 @@
+/* How large batches are, and where their parts lie. */
+#include "base/error.h"
+#include "base/pages.h"
+#include "base/util.h"
+#include "run/pipeline.h"
+#include "stats/stats.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const int64_t mebibyte = INT64_C(1) << 20;
+
+enum {
+    MOST_UNITS = 1 << 30, /* lanes count units in 32 bits, and overshoot a little */
+    LARGEST_BATCH = 1 << 22,
+    COPIED_BATCH = 1 << 19, /* small enough that one batch's copies hide behind the next one's steps */
+    CPU_UNITS_PER_THREAD = 128,
+    ALIGNMENT = 256
+};
+
+/* A batch is what a kill loses and what progress counts, so it should not take much longer than this. */
+static const double batch_seconds = 0.5;
+
+/* Above this many bytes a second, copies to the host take about as long as the steps. */
+static const double copy_bound_rate = 5e9;
+
+shoal_code staging_reserve(Device *device, Staging *staging, size_t bytes)
+{
+    if (staging->memory && bytes <= staging->bytes)
+        return SHOAL_OK;
+    staging_release(device, staging);
+    TRY(pages_allocate(bytes, &staging->memory));
+    staging->bytes = bytes;
+    return SHOAL_OK;
+}
+
+void staging_pin(Device *device, Staging *staging)
+{
+    staging->pinned =
+        staging->pinned || (staging->bytes > 0 && device->ops->pin(device, staging->memory, staging->bytes));
+}
+
+void staging_release(Device *device, Staging *staging)
+{
+    if (staging->pinned)
+        device->ops->unpin(device, staging->memory);
+    free(staging->memory);
+    *staging = (Staging){0};
+}
+
+/* Hands out consecutive parts of a block; with no block, only counts. */
+typedef struct Carver {
+    char *base;
+    int64_t used;
+} Carver;
+
+static void *carve(Carver *carver, int64_t count, int64_t each)
+{
+    const int64_t bytes = min_i64(times_capped(count, each), INT64_MAX / 1024);
+    void *part = carver->base && bytes > 0 ? carver->base + carver->used : NULL;
+    carver->used += round_up(bytes, ALIGNMENT);
+    return part;
+}
+
+/* Lays out a slot for `capacity` trajectories. */
+static void lay_out(const shoal_solver *solver, Slot *slot, int64_t capacity, Carver *device, Carver *host)
+{
+    const Plan *plan = &solver->plan;
+    const Pipeline *pipeline = solver->pipeline;
+    const bool gpu = device_is_gpu(pipeline->device);
+    const int64_t inputs = plan->inputs.input_count + plan->inputs.agent_input_count;
+    const int64_t points = min_i64(capacity, (capacity - 1) / plan->view.repeats + 2);
+    const int64_t record_bytes = solver->stats ? stats_record_bytes(solver->stats) : 0;
+    const int64_t start_bytes =
+        solver->settings.continuation.read ? plan->fields[FIELD_STATE_END].row_bytes : 0;
+
+    slot->next_unit = carve(device, 1, sizeof *slot->next_unit);
+    slot->tally = carve(device, 1, sizeof *slot->tally);
+    slot->inputs = carve(device, inputs, sizeof(Input));
+    slot->columns = carve(device, gpu ? points * plan->table_inputs : 0, sizeof(double));
+    slot->start = carve(device, capacity, start_bytes);
+    slot->records = carve(device, points, record_bytes);
+    slot->scratch =
+        carve(device, capacity, plan->view.agents ? agents_scratch_bytes(plan, &pipeline->stepper) : 0);
+
+    slot->host_tally = carve(host, 1, sizeof *slot->tally);
+    slot->host_inputs = carve(host, inputs, sizeof(Input));
+    slot->host_start = gpu ? carve(host, capacity, start_bytes) : slot->start;
+    slot->host_records = gpu ? carve(host, points, record_bytes) : slot->records;
+
+    for (int f = 0; f < plan->field_count; f++) {
+        const Field *field = &plan->fields[f];
+        const bool at_home = field->kept && pipeline->direct;
+        slot->fields[f] = carve(device, capacity, at_home && !gpu ? 0 : field->row_bytes);
+        slot->host_fields[f] = !field->kept ? NULL
+                               : gpu        ? carve(host, capacity, at_home ? 0 : field->row_bytes)
+                                            : slot->fields[f];
+    }
+}
+
+typedef struct Footprint {
+    int64_t device, host;
+} Footprint;
+
+static Footprint footprint(const shoal_solver *solver, int64_t capacity)
+{
+    Slot slot;
+    Carver device = {0}, host = {0};
+    lay_out(solver, &slot, capacity, &device, &host);
+    return (Footprint){device.used, host.used};
+}
+
+/* The most trajectories, up to `wanted`, whose slot stays within a budget; at least one granule. */
+static int64_t fit(const shoal_solver *solver, int64_t wanted, Footprint budget)
+{
+    int64_t capacity = round_up(wanted, solver->plan.granule);
+    while (capacity > solver->plan.granule) {
+        const Footprint needed = footprint(solver, capacity);
+        if (needed.device <= budget.device && needed.host <= budget.host)
+            break;
+        capacity =
+            max_i64(1, (capacity - divide_up(capacity, 8)) / solver->plan.granule) * solver->plan.granule;
+    }
+    return capacity;
+}
+
+/* The fewest trajectories that keep the whole device busy. */
+static int64_t filling_batch(const shoal_solver *solver)
+{
+    const Pipeline *pipeline = solver->pipeline;
+    const int64_t workers = pipeline->stepper.grid.workers, agents = solver->plan.launch.agents;
+    if (!device_is_gpu(pipeline->device))
+        return workers * divide_up(CPU_UNITS_PER_THREAD, agents);
+    return agents > 1 ? max_i64(divide_up(workers, agents), 32 * (int64_t)pipeline->device->description.units)
+                      : workers;
+}
+
+/* Small slots pin quickly and stay in cache; they grow only as far as it takes to fill the device. */
+static int64_t choose_capacity(const shoal_solver *solver)
+{
+    const Plan *plan = &solver->plan;
+    const bool gpu = device_is_gpu(solver->pipeline->device);
+    const int64_t most = min_i64(plan->view.count, MOST_UNITS / plan->launch.agents);
+    if (solver->settings.batch > 0)
+        return round_up(min_i64(solver->settings.batch, most), plan->granule);
+    const Footprint small = {gpu ? 2048 * mebibyte : 64 * mebibyte, 64 * mebibyte};
+    const Footprint large = {gpu ? 8192 * mebibyte : 512 * mebibyte, 384 * mebibyte};
+    return max_i64(fit(solver, min_i64(most, LARGEST_BATCH), small),
+                   fit(solver, min_i64(most, filling_batch(solver)), large));
+}
+
+static shoal_code reserve_slots(shoal_solver *solver)
+{
+    Pipeline *pipeline = solver->pipeline;
+    const Footprint needed = footprint(solver, pipeline->capacity);
+    for (Slot *slot = pipeline->slots; slot < pipeline->slots + pipeline->slot_count; slot++) {
+        TRY(buffer_reserve(pipeline->device, &slot->buffer, (size_t)needed.device));
+        TRY(staging_reserve(pipeline->device, &slot->staging, (size_t)needed.host));
+        staging_pin(pipeline->device, &slot->staging);
+        Carver device = {slot->buffer.memory, 0}, host = {slot->staging.memory, 0};
+        lay_out(solver, slot, pipeline->capacity, &device, &host);
+    }
+    return SHOAL_OK;
+}
+
+shoal_code slots_reserve(shoal_solver *solver)
+{
+    Pipeline *pipeline = solver->pipeline;
+    const Plan *plan = &solver->plan;
+    pipeline->row_bytes = 0;
+    for (int f = 0; f < plan->field_count; f++)
+        pipeline->row_bytes += plan->fields[f].kept ? plan->fields[f].row_bytes : 0;
+    pipeline->capacity = choose_capacity(solver);
+    const int64_t batches = divide_up(plan->view.count, slots_batch_size(solver));
+    pipeline->slot_count = device_is_gpu(pipeline->device) ? (int)min_i64(QUEUES, batches) : 1;
+
+    /* Short of memory, take smaller batches, and then fewer at a time. */
+    shoal_code code = reserve_slots(solver);
+    while (code == SHOAL_ERROR_MEMORY && (pipeline->capacity > plan->granule || pipeline->slot_count > 1)) {
+        for (Slot *slot = pipeline->slots; slot < pipeline->slots + QUEUES; slot++) {
+            buffer_release(pipeline->device, &slot->buffer);
+            staging_release(pipeline->device, &slot->staging);
+        }
+        if (pipeline->capacity == plan->granule)
+            pipeline->slot_count = 1;
+        pipeline->capacity = round_up(divide_up(pipeline->capacity, 2), plan->granule);
+        code = reserve_slots(solver);
+    }
+    if (code == SHOAL_ERROR_MEMORY)
+        return FAIL(code, "even one trajectory does not fit, so save less: %s", shoal_error_message());
+    return code;
+}
+
+int64_t slots_batch_size(const shoal_solver *solver)
+{
+    const Pipeline *pipeline = solver->pipeline;
+    if (solver->settings.batch > 0)
+        return pipeline->capacity;
+    const bool gpu = device_is_gpu(pipeline->device);
+    const bool copy_bound =
+        gpu && (pipeline->rate == 0 || pipeline->rate * (double)pipeline->row_bytes > copy_bound_rate);
+    const int64_t paced =
+        copy_bound ? COPIED_BATCH / solver->plan.launch.agents : (int64_t)(pipeline->rate * batch_seconds);
+    return min_i64(pipeline->capacity, round_up(max_i64(paced, filling_batch(solver)), solver->plan.granule));
+}

@@ -1,0 +1,75 @@
+/* A solver's life, and keeping its plan current. */
+#include "base/error.h"
+#include "plan/stiffness.h"
+#include "run/harvest.h"
+#include "run/pipeline.h"
+#include "stats/stats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+shoal_code shoal_solver_create(const shoal_model *model, shoal_solver **solver)
+{
+    if (!model || !solver)
+        return FAIL(SHOAL_ERROR_USAGE, "shoal_solver_create needs a model and a place for the solver");
+    *solver = calloc(1, sizeof **solver);
+    if (!*solver)
+        return FAIL_MEMORY();
+    (*solver)->report.advice = "";
+    const shoal_code code = settings_init(&(*solver)->settings, model);
+    if (code != SHOAL_OK) {
+        free(*solver);
+        *solver = NULL;
+    }
+    return code;
+}
+
+void shoal_solver_free(shoal_solver *solver)
+{
+    if (!solver)
+        return;
+    pipeline_free(solver);
+    harvest_free(solver->harvest);
+    plan_free(&solver->plan);
+    settings_free(&solver->settings);
+    arena_free(&solver->path_arena);
+    arena_free(&solver->network_arena);
+    text_free(&solver->notices);
+    text_free(&solver->notices_taken);
+    text_free(&solver->advice);
+    text_free(&solver->scratch);
+    free(solver);
+}
+
+shoal_code solver_plan(shoal_solver *solver)
+{
+    if (!solver)
+        return FAIL(SHOAL_ERROR_USAGE, "the solver is NULL");
+    if (solver->planned)
+        return SHOAL_OK;
+    solver->plans++;
+    solver->stats = NULL;
+    text_clear(&solver->scratch);
+    TRY(plan_build(&solver->plan, &solver->settings, &solver->scratch));
+    TRY(stats_plan(&solver->plan, &solver->stats));
+    /* A loop that changes an input and runs again must not pile up the same notice. */
+    if (!strstr(text_get(&solver->notices), text_get(&solver->scratch)))
+        text_append(&solver->notices, solver->scratch.data, solver->scratch.length);
+    solver->planned = true;
+    return SHOAL_OK;
+}
+
+shoal_code solver_check_jacobian(shoal_solver *solver)
+{
+    const shoal_method *method = solver->plan.view.method;
+    if (solver->jacobian_checked || !method || method->family != SHOAL_STIFF)
+        return SHOAL_OK;
+    TRY(jacobian_check(solver));
+    solver->jacobian_checked = true;
+    return SHOAL_OK;
+}
+
+const shoal_report *shoal_solver_report(const shoal_solver *solver)
+{
+    return solver ? &solver->report : NULL;
+}
