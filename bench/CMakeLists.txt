@@ -1,12 +1,9 @@
 # shoal-bench needs only the library. Its peers are modules, which the target bench-peers builds from whatever
 # is installed. They are custom commands, so that the project itself enables no language but C.
 file(GLOB sources CONFIGURE_DEPENDS *.c workloads/*.c)
-file(GLOB runnable CONFIGURE_DEPENDS ../src/run/*.c)
-if(runnable)
 add_executable(shoal-bench ${sources})
 target_link_libraries(shoal-bench PRIVATE shoal Threads::Threads ${CMAKE_DL_LIBS} m)
 set_target_properties(shoal-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-endif()
 
 set(SHOAL_BENCH_CPU native CACHE STRING "-march for the benchmark's CPU peers")
 set(SHOAL_BENCH_GPU sm_90 CACHE STRING "nvcc's -arch for the benchmark's GPU peers")
