@@ -83,6 +83,12 @@ INLINE int take_samples(const ReduceLaunch *launch, Cursor *cursor, double sampl
 {
     const int present = cursor->left < HANDFUL ? (int)cursor->left : HANDFUL;
     const int count = ON_GPU ? HANDFUL : present;
+    cursor->left -= present;
+    if (!ON_GPU && !launch->status && launch->agents == 1) { /* saved values, at even distances */
+        for (int i = 0; i < count; i++, cursor->offset += launch->times * launch->width)
+            samples[i] = shoal_from_bits_f64(launch->values[cursor->offset]);
+        return count;
+    }
     uint64_t words[HANDFUL];
     uint8_t statuses[HANDFUL];
     for (int i = 0; i < count; i++) {
@@ -92,7 +98,6 @@ INLINE int take_samples(const ReduceLaunch *launch, Cursor *cursor, double sampl
     }
     for (int i = 0; i < count; i++)
         samples[i] = i < present ? sample_of(launch->kind, words[i], statuses[i]) : missing();
-    cursor->left -= present;
     return count;
 }
 

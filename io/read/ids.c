@@ -6,13 +6,18 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static int32_t *slot_of(const Ids *ids, const char *text)
+static const uint64_t name_bit = UINT64_C(1) << 63;
+
+/* Whole numbers need no look at their text, which would be two more cache misses. Without `text`, gives an
+ * empty slot for a name. */
+static IdSlot *slot_of(const Ids *ids, uint64_t key, const char *text)
 {
-    const uint64_t mask = (uint64_t)ids->slot_count - 1;
-    uint64_t slot = XXH64(text, strlen(text), 0) & mask;
-    while (ids->slots[slot] && strcmp(ids_text(ids, ids->slots[slot] - 1), text) != 0)
-        slot = (slot + 1) & mask;
-    return &ids->slots[slot];
+    for (uint64_t at = XXH64(&key, sizeof key, 0);; at++) {
+        IdSlot *slot = &ids->slots[at & ((uint64_t)ids->slot_count - 1)];
+        if (!slot->place ||
+            (slot->key == key && (key < name_bit || (text && !strcmp(ids_text(ids, slot->place - 1), text)))))
+            return slot;
+    }
 }
 
 /* At most half the slots are in use. */
@@ -22,14 +27,16 @@ static shoal_code grow(Ids *ids)
     size_t *starts = reallocarray(ids->starts, (size_t)slot_count / 2, sizeof *starts);
     if (starts)
         ids->starts = starts;
-    int32_t *slots = starts ? calloc((size_t)slot_count, sizeof *slots) : NULL;
+    IdSlot *slots = starts ? calloc((size_t)slot_count, sizeof *slots) : NULL;
     if (!slots)
         return FAIL_MEMORY();
-    free(ids->slots);
+    const Ids old = *ids;
     ids->slots = slots;
     ids->slot_count = slot_count;
-    for (int32_t number = 0; number < ids->count; number++)
-        *slot_of(ids, ids_text(ids, number)) = number + 1;
+    for (int64_t i = 0; i < old.slot_count; i++)
+        if (old.slots[i].place)
+            *slot_of(ids, old.slots[i].key, NULL) = old.slots[i];
+    free(old.slots);
     return SHOAL_OK;
 }
 
@@ -56,21 +63,24 @@ shoal_code ids_add(Ids *ids, Cell id, bool whole, int32_t *number)
         TRY(grow(ids));
     const size_t start = ids->texts.length;
     int64_t value = 0;
-    if (whole && cell_whole(id, &value))
+    whole = whole && cell_whole(id, &value);
+    if (whole)
         append_whole(&ids->texts, value);
     else
         append_name(&ids->texts, id);
     text_append(&ids->texts, "", 1);
     if (ids->texts.failed)
         return FAIL_MEMORY();
-    int32_t *slot = slot_of(ids, ids->texts.data + start);
-    if (*slot) {
+    const char *text = ids->texts.data + start;
+    const uint64_t key = whole ? (uint64_t)value : XXH64(text, ids->texts.length - start, 0) | name_bit;
+    IdSlot *slot = slot_of(ids, key, text);
+    if (slot->place) {
         ids->texts.length = start;
     } else {
         ids->starts[ids->count++] = start;
-        *slot = (int32_t)ids->count;
+        *slot = (IdSlot){key, (int32_t)ids->count};
     }
-    *number = *slot - 1;
+    *number = slot->place - 1;
     return SHOAL_OK;
 }
 

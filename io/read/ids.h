@@ -4,11 +4,16 @@
 
 #include "io/read/cells.h"
 
+typedef struct IdSlot {
+    uint64_t key;  /* a whole number itself, or the hash of a name with the top bit set */
+    int32_t place; /* one more than the id's number; 0 in an empty slot */
+} IdSlot;
+
 /* Starts zeroed. */
 typedef struct Ids {
     Text texts;     /* each ends with a zero byte */
     size_t *starts; /* in `texts`, for each id */
-    int32_t *slots; /* a hash table of one more than each number */
+    IdSlot *slots;  /* a hash table */
     int64_t count, slot_count;
 } Ids;
 
