@@ -10,16 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak load_table
-#pragma weak load_agent_table
 #pragma weak shoal_solver_set_continue
 
 /* One of the functions is set, and says what kind of value the option takes. */
 typedef struct Option {
-    struct {
-        const char *name, *value, *group, *help, *subject;
-        bool per_name;
-    } about;
+    shoal_option about;
     shoal_code (*flag)(shoal_solver *solver, bool on);
     shoal_code (*real)(shoal_solver *solver, double value);
     shoal_code (*count)(shoal_solver *solver, int64_t value);
@@ -129,6 +124,11 @@ static const Option OPTIONS[] = {
            "Over the agents, at each save time: any of gini,mean,std,min,max,sum."),
      .text = option_population},
 };
+
+const shoal_option *shoal_option_get(int64_t index)
+{
+    return index >= 0 && index < (int64_t)COUNT_OF(OPTIONS) ? &OPTIONS[index].about : NULL;
+}
 
 static const char *dashes(const char *name) { return name[0] && !name[1] ? "-" : "--"; }
 

@@ -8,9 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#pragma weak load_force_table
-#pragma weak load_network
-
 const char *const FORCE_WORDS[] = {"ou", "normal", "uniform", "table", NULL};
 const char *const NETWORK_WORDS[] = {"complete", "ring", "grid", "er", "ba", "ws", NULL};
 

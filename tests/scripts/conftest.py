@@ -45,9 +45,7 @@ class Shoal:
         """Starts the command. `env` adds to the environment; `options` go to Popen."""
         defaults = {"cwd": self.folder, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         environment = {**os.environ, **(env or {})}
-        return subprocess.Popen(
-            self.argv(*parts), env=environment, text=True, **{**defaults, **options}
-        )
+        return subprocess.Popen(self.argv(*parts), env=environment, text=True, **{**defaults, **options})
 
     def __call__(self, *parts, status=0, timeout=300, **options):
         """Runs to the end, and demands this exit status (any, if it is None)."""

@@ -1,0 +1,35 @@
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/io/archive)
+  return()
+endif()
+
+# `shoal run` and what every subcommand shares; shoal-mpi links this too.
+add_library(shoal_command STATIC arguments.c guess.c help.c output.c run.c summary.c watch.c)
+target_include_directories(shoal_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(shoal_command PUBLIC shoal)
+
+add_executable(shoal_cli main.c devices.c edges.c info.c merge.c models.c plot.c)
+set_target_properties(shoal_cli PROPERTIES OUTPUT_NAME shoal)
+target_link_libraries(shoal_cli PRIVATE shoal_command)
+if(TARGET shoal_validate AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/validate.c)
+  target_sources(shoal_cli PRIVATE validate.c)
+  target_link_libraries(shoal_cli PRIVATE shoal_validate m)
+  set_property(SOURCE main.c PROPERTY COMPILE_DEFINITIONS SHOAL_HAS_VALIDATION)
+endif()
+
+# The command finds the plotting scripts by a relative path, so an installation can be moved.
+set(plotter_built ../share/shoal/plot)
+file(RELATIVE_PATH plotter_installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/shoal/plot)
+set_property(SOURCE plot.c PROPERTY COMPILE_DEFINITIONS SHOAL_PLOTTER_BUILT="${plotter_built}"
+                                    SHOAL_PLOTTER_INSTALLED="${plotter_installed}")
+file(GLOB_RECURSE plotter_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/plot plot/*.py)
+foreach(file ${plotter_files})
+  get_filename_component(copy ${plotter_built}/${file} ABSOLUTE BASE_DIR ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  add_custom_command(OUTPUT ${copy} DEPENDS plot/${file}
+                     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/plot/${file} ${copy} VERBATIM)
+  target_sources(shoal_cli PRIVATE ${copy})
+endforeach()
+
+install(TARGETS shoal_cli)
+install(DIRECTORY plot DESTINATION ${CMAKE_INSTALL_DATADIR}/shoal FILES_MATCHING PATTERN *.py
+        PATTERN __pycache__ EXCLUDE)
+install(FILES shoal.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

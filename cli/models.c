@@ -1,0 +1,138 @@
+#include "command.h"
+
+#include <string.h>
+
+static const shoal_option OPTIONS[] = {
+    {"source", NULL, "Options", "Print a built-in model's C file, to start your own from.", NULL, false},
+    {"D", "MACRO[=VALUE]", "Options", "Define a macro in the model's source.", "D", true},
+    {0},
+};
+
+static const Command MODELS = {
+    .name = "models",
+    .usage = "[MODEL] [options]",
+    .about = "Lists the built-in models. Given a built-in name or a C file, shows its names, defaults and "
+             "functions.",
+    .options = OPTIONS,
+    .most_operands = 1,
+    .examples = "  shoal models\n"
+                "  shoal models lorenz\n"
+                "  shoal models lorenz --source > my_model.c\n",
+};
+
+static int list_builtins(void)
+{
+    for (int64_t i = 0; shoal_builtin_get(i); i++)
+        say("%-20s%s\n", shoal_builtin_get(i)->name, shoal_builtin_get(i)->summary);
+    return EXIT_DONE;
+}
+
+static const shoal_builtin *find_builtin(const char *name, Guess *guess)
+{
+    *guess = (Guess){.wanted = name};
+    for (int64_t i = 0; shoal_builtin_get(i); i++) {
+        if (!strcmp(shoal_builtin_get(i)->name, name))
+            return shoal_builtin_get(i);
+        guess_offer(guess, shoal_builtin_get(i)->name);
+    }
+    return NULL;
+}
+
+static int print_source(const char *name)
+{
+    Guess guess;
+    const shoal_builtin *builtin = find_builtin(name, &guess);
+    if (!builtin && guess.best)
+        return complain(EXIT_USAGE, "'%s' is no built-in model; did you mean '%s'?", name, guess.best);
+    if (!builtin)
+        return complain(EXIT_USAGE, "'%s' is no built-in model; 'shoal models' lists them", name);
+    say("%s", builtin->source);
+    return EXIT_DONE;
+}
+
+/* `before`, if not NULL, holds the values as they were before `prepare`. */
+static void say_group(const shoal_model *model, shoal_group group, const char *title, const double *values,
+                      const double *before)
+{
+    enum { WIDTH = 100, INDENT = 13 };
+    const int64_t count = shoal_model_count(model, group);
+    int column = INDENT;
+    if (count > 0)
+        say("%-*s", INDENT, title);
+    for (int64_t i = 0; i < count; i++) {
+        char value[64] = "";
+        if (values)
+            (void)snprintf(value, sizeof value, "=%.10g%s", values[i],
+                           before && before[i] != values[i] ? " (from prepare)" : "");
+        const char *label = shoal_model_label(model, group, i);
+        const int length = (int)(strlen(label) + strlen(value)) + 2;
+        if (column > INDENT && column + length > WIDTH) {
+            say("\n%*s", INDENT, "");
+            column = INDENT;
+        }
+        say("%s%s%s%s", column > INDENT ? "  " : "", label, value, i + 1 < count ? "" : "\n");
+        column += length;
+    }
+}
+
+static void say_functions(const shoal_hooks *hooks)
+{
+#define HOOK(name) say("%s", hooks->name ? "  " #name : "")
+    say("%-11s", "Functions");
+    HOOK(defaults);
+    HOOK(prepare);
+    HOOK(initial);
+    HOOK(rhs);
+    HOOK(jacobian);
+    HOOK(diffusion);
+    HOOK(noise);
+    HOOK(observe);
+    HOOK(events);
+    HOOK(event_directions);
+    HOOK(on_event);
+    HOOK(exchange);
+    say("\n");
+#undef HOOK
+}
+
+static void describe(const shoal_model *model)
+{
+    const shoal_hooks *hooks = shoal_model_hooks(model);
+    double defaults[SHOAL_MAX_PARAMS] = {0}, params[SHOAL_MAX_PARAMS], state[SHOAL_MAX_STATES] = {0};
+    if (hooks->defaults)
+        hooks->defaults(defaults);
+    memcpy(params, defaults, sizeof params);
+    if (hooks->prepare)
+        hooks->prepare(params);
+    if (hooks->initial)
+        hooks->initial(params, state);
+    Guess unused;
+    const shoal_builtin *builtin = find_builtin(shoal_model_name(model), &unused);
+    say("%s%s%s\n", shoal_model_name(model), builtin ? ": " : "", builtin ? builtin->summary : "");
+    say_group(model, SHOAL_STATE, "States", state, NULL);
+    say_group(model, SHOAL_PARAM, "Parameters", params, defaults);
+    say_group(model, SHOAL_NOISE, "Noises", NULL, NULL);
+    say_group(model, SHOAL_OBSERVABLE, "Observables", NULL, NULL);
+    say_group(model, SHOAL_EVENT, "Events", NULL, NULL);
+    say_functions(hooks);
+}
+
+static int show(const Arguments *arguments, __attribute__((unused)) const void *context)
+{
+    if (arguments->operand_count == 0)
+        return arguments->given_count == 0
+                   ? list_builtins()
+                   : complain(EXIT_USAGE, "name a model, as in 'shoal models lorenz --source'");
+    if (arguments_find(arguments, "source"))
+        return print_source(arguments->operands[0]);
+    shoal_model *model = NULL;
+    const shoal_code code = shoal_model_load(arguments->operands[0], arguments->defines, &model);
+    if (code)
+        return complain_of(code);
+    notify("", shoal_model_warnings(model));
+    describe(model);
+    shoal_model_free(model);
+    return EXIT_DONE;
+}
+
+int command_models(int argc, char **argv) { return command_perform(&MODELS, argc, argv, show, NULL); }

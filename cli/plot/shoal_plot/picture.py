@@ -1,0 +1,155 @@
+"""Chooses the kind of picture, has it drawn, captions it and saves it."""
+
+from __future__ import annotations
+
+import io
+import os
+import textwrap
+import warnings
+from pathlib import Path
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from .archive import FAILURES, FIRST_FAILURE, Archive, open_file
+from .histogram import draw_histogram
+from .orbits import draw_bifurcation, draw_phase
+from .request import PlotError, Request, UsageError, unknown
+from .response import draw_map, draw_response
+from .scene import FEW, Scene
+from .series import draw_population, draw_trajectories
+from .style import SETTINGS, plain
+
+# Each kind, with the options that only some kinds take.
+KINDS = {
+    "trajectories": (draw_trajectories, ()),
+    "population": (draw_population, ()),
+    "response": (draw_response, ("x", "at")),
+    "map": (draw_map, ("x", "y", "at")),
+    "bifurcation": (draw_bifurcation, ("x", "event")),
+    "histogram": (draw_histogram, ("at",)),
+    "phase": (draw_phase, ("at", "event")),
+}
+
+
+def choose_kind(scene: Scene) -> str:
+    """The first rule that holds: what the request implies, then what the run was made for."""
+    archive, request = scene.archive, scene.request
+    counted = [name for name in archive.histograms if name in (request.show or [name])]
+    shown = [] if counted else [archive.quantity(name) for name in request.show]
+    inputs = scene.varying_inputs()
+    long_sweeps = [axis for axis in scene.grid.varying if axis.scale is not None and axis.count > FEW]
+    timed = len(archive.times) > 1 and request.at is None and not request.x
+    timed = timed and all(quantity.timed for quantity in shown)
+    recorded = (request.event or archive.recorded) and request.at is None
+    recorded = recorded and all(quantity.role == "component" for quantity in shown)
+    summarised = not shown and archive.with_role("summary")
+    rules = [
+        ("map", request.y),
+        ("histogram", counted and not request.x and not request.event and len(request.show) < 2),
+        (
+            "population",
+            timed and archive.with_role("population") and all(q.role == "population" for q in shown),
+        ),
+        ("map", len(long_sweeps) > 1 and len(shown) < 2 and not request.x and not request.event),
+        ("bifurcation", recorded and (request.x or (inputs and scene.grid.points > FEW))),
+        ("phase", request.event),
+        ("response", summarised and inputs and (long_sweeps or not timed)),
+        ("trajectories", timed),
+        ("phase", recorded and len(archive.with_role("component")) > 1 and len(shown) != 1),
+        ("response", request.x or inputs),
+        ("histogram", scene.grid.size * archive.agents > 1 or not all(q.timed for q in shown)),
+        ("trajectories", True),
+    ]
+    return next(kind for kind, holds in rules if holds)
+
+
+def _apply_where(scene: Scene) -> None:
+    for name, value in scene.request.where:
+        axes = {a.name: a for a in scene.grid.axes[:-1] if a.length > 1 or a.scale is not None}
+        if name not in axes:
+            raise unknown("sweep", name, axes)
+        scene.hold(axes[name], axes[name].nearest(value))
+
+
+def _note_statuses(scene: Scene) -> None:
+    tally = scene.archive.tally
+    causes = [cause for cause, count in zip(FAILURES, tally[FIRST_FAILURE:]) if count]
+    if causes:
+        scene.note(f"{sum(tally[FIRST_FAILURE:]):,} of {sum(tally):,} failed ({', '.join(causes)})")
+    if tally[0]:
+        scene.note(f"{tally[0]:,} not yet run")
+    if int(scene.archive.attribute("shards")) > 1:
+        scene.note(f"shard {scene.archive.attribute('shard')}/{scene.archive.attribute('shards')}")
+
+
+def _caption(scene: Scene) -> None:
+    top, title = scene.figure.axes[0], scene.request.title
+    if top.get_legend() is None and top.get_legend_handles_labels()[0]:
+        top.legend(loc="best")
+    _note_statuses(scene)
+    lines = textwrap.wrap("; ".join(scene.notes), int(13 * scene.figure.get_figwidth()))
+    if title is None:
+        title = Path(scene.archive.attribute("model")).stem
+    if lines:
+        top.set_title("\n".join(map(plain, lines)), loc="left", fontsize=7.5, color="#555555")
+    if title:
+        above = 6 + 10.5 * len(lines)
+        top.annotate(
+            plain(title),
+            (0, 1),
+            (0, above),
+            "axes fraction",
+            "offset points",
+            size=10.5,
+            weight="bold",
+            va="bottom",
+        )
+
+
+def _save(figure: Figure, request: Request) -> None:
+    """A picture under its final name is whole, and has the same bytes each time."""
+    kind = request.output.suffix.lower()[1:]
+    undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[kind]
+    picture = io.BytesIO()
+    figure.savefig(picture, format=kind, dpi=request.dpi, metadata=undated)
+    partial = request.output.with_name(f"{request.output.name}.{os.getpid()}.partial")
+    try:
+        try:
+            partial.write_bytes(picture.getvalue())
+            partial.replace(request.output)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise PlotError(f"cannot write {request.output}: {error.strerror}") from error
+
+
+def compose(request: Request, archive: Archive) -> tuple[str, Figure]:
+    if request.colormap not in mpl.colormaps:
+        raise unknown("colormap", request.colormap, mpl.colormaps)
+    figure = Figure(figsize=request.size or (6.4, 4), layout="constrained")
+    scene = Scene(request, archive, archive.grid, figure)
+    _apply_where(scene)
+    kind = request.kind or choose_kind(scene)
+    draw_kind, options = KINDS[kind]
+    for option in ("x", "y", "at", "event"):
+        if getattr(request, option) is not None and option not in options:
+            dashes = "-" if len(option) == 1 else "--"
+            raise UsageError(f"{dashes}{option} does not apply to --kind {kind}")
+    draw_kind(scene)
+    _caption(scene)
+    figure.align_ylabels()
+    return kind, figure
+
+
+def draw(request: Request) -> str:
+    """Writes the picture, and returns its kind."""
+    with warnings.catch_warnings(), mpl.rc_context(SETTINGS), open_file(request.file) as file:
+        warnings.simplefilter("ignore", RuntimeWarning)  # means of nothing are NaN, as intended
+        warnings.simplefilter("ignore", UserWarning)
+        try:
+            kind, figure = compose(request, Archive(file))
+            _save(figure, request)
+        except (KeyError, OSError, ValueError, OverflowError) as error:
+            raise PlotError(f"cannot draw {request.file}: {error}") from error
+    return kind

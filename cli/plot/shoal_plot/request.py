@@ -1,0 +1,182 @@
+"""What the user asked for. This module needs nothing beyond Python, so --help always works."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NoReturn
+
+KINDS = ("trajectories", "response", "map", "bifurcation", "histogram", "population", "phase")
+FORMATS = (".png", ".svg", ".pdf")
+
+EXAMPLES = """\
+Examples:
+  shoal plot lorenz.h5 -o lorenz.png
+  shoal plot lorenz.h5 --kind phase --show x,z --where rho=28 -o attractor.pdf
+  shoal plot grid.h5 --kind map --show x_max --log color -o map.svg
+"""
+
+
+class PlotError(Exception):
+    """A failure that one line explains."""
+
+    status = 1
+
+
+class UsageError(PlotError):
+    """The request is wrong, or does not fit the archive."""
+
+    status = 2
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
+    names = list(known)
+    folded = {candidate.lower(): candidate for candidate in names}
+    nearest = difflib.get_close_matches(name.lower(), folded, n=1, cutoff=0.5)
+    if nearest:
+        return UsageError(f"unknown {what} '{name}'; did you mean '{folded[nearest[0]]}'?")
+    listed = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+    return UsageError(f"unknown {what} '{name}'; there is {listed or 'none'}")
+
+
+@dataclass(frozen=True)
+class Request:
+    file: Path
+    output: Path
+    kind: str | None
+    show: list[str]
+    x: str | None
+    y: str | None
+    at: float | None
+    where: list[tuple[str, float]]
+    event: str | None
+    samples: int | None
+    log: list[str]
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
+    colormap: str
+    size: tuple[float, float] | None
+    dpi: int
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def _number(text: str) -> float:
+    try:
+        if math.isfinite(float(text)):
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"'{text}' is not a finite number")
+
+
+def _within(text: str, least: float, most: float) -> float:
+    if not least <= _number(text) <= most:
+        raise argparse.ArgumentTypeError(f"'{text}' is not between {least:g} and {most:g}")
+    return float(text)
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _choice(what: str, text: str, choices: Iterable[str]) -> str:
+    if text not in choices:
+        raise unknown(what, text, choices)
+    return text
+
+
+def _pin(text: str) -> tuple[str, float]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("expected NAME=V")
+    return name, _number(value)
+
+
+def _size(text: str) -> tuple[float, float]:
+    width, cross, height = text.partition("x")
+    if not cross:
+        raise argparse.ArgumentTypeError("expected WxH in inches, such as 6.4x4")
+    return _within(width, 1.5, 20), _within(height, 1.5, 20)
+
+
+def _add_content(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("What to draw").add_argument
+    add("--kind", type=lambda text: _choice("kind", text, KINDS), help=", ".join(KINDS))
+    add(
+        "--show",
+        metavar="NAMES",
+        type=_names,
+        action="extend",
+        default=[],
+        help="states, observables, inputs, NAME_STAT, EVENT_count, EVENT_time, t_end, "
+        "steps_accepted or steps_rejected",
+    )
+    add("-x", metavar="NAME", help="the input on the horizontal axis")
+    add("-y", metavar="NAME", help="the input on a map's vertical axis")
+    add("--at", metavar="T", type=_number, help="use the nearest save time (default: the last)")
+    add(
+        "--where",
+        metavar="NAME=V",
+        type=_pin,
+        action="append",
+        default=[],
+        help="hold a sweep at its nearest value; 'row' is the table's row, from 0",
+    )
+    add("--event", metavar="NAME", help="the records to use; a phase portrait becomes a section")
+    add(
+        "--samples",
+        metavar="N",
+        type=lambda text: int(_within(text, 1, 1e8)),
+        help="read at most about N trajectories",
+    )
+
+
+def _add_looks(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("How it looks").add_argument
+    add(
+        "--log",
+        metavar="AXES",
+        type=lambda text: [_choice("axis", name, ("x", "y", "color")) for name in _names(text)],
+        action="extend",
+        default=[],
+        help="any of x,y,color; log-spaced inputs and times need no asking",
+    )
+    add("--title", metavar="TEXT", help="default: the model's name; '' for none")
+    add("--xlabel", metavar="TEXT", help="default: the name of what the axis shows")
+    add("--ylabel", metavar="TEXT", help="likewise")
+    add("--colormap", metavar="NAME", default="viridis", help="one of matplotlib's")
+    add("--size", metavar="WxH", type=_size, help="in inches (default 6.4x4)")
+    add("--dpi", metavar="N", type=lambda t: int(_within(t, 20, 1200)), default=200, help="(200)")
+
+
+def parse(words: list[str]) -> Request:
+    parser = _Parser(
+        prog="shoal plot",
+        usage="shoal plot FILE.h5 -o OUT.png [options]",
+        description="Draws the picture that fits an archive, or the one that --kind names.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", metavar="FILE.h5", type=Path, help="a finished or partial archive")
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", type=Path, required=True, help="a .png, .svg or .pdf file"
+    )
+    _add_content(parser)
+    _add_looks(parser)
+    while "--at" in words[:-1]:  # argparse would take a time such as -1e-3 for an option
+        at = words.index("--at")
+        words = [*words[:at], f"--at={words[at + 1]}", *words[at + 2 :]]
+    request = Request(**vars(parser.parse_args(words)))
+    if request.output.suffix.lower() not in FORMATS:
+        raise UsageError(f"the name '{request.output}' must end in .png, .svg or .pdf")
+    return request
