@@ -109,14 +109,20 @@ static shoal_code check_readable(const char *path)
     return SHOAL_OK;
 }
 
-shoal_code hdf5_open(const char *path, hid_t *file)
+hid_t hdf5_access_without_lock(void)
 {
-    *file = H5I_INVALID_HID;
-    TRY(check_readable(path));
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
     (void)H5Pset_file_locking(access, false, true);
 #endif
+    return access;
+}
+
+shoal_code hdf5_open(const char *path, hid_t *file)
+{
+    *file = H5I_INVALID_HID;
+    TRY(check_readable(path));
+    const hid_t access = hdf5_access_without_lock();
     *file = H5Fopen(path, H5F_ACC_RDONLY, access);
     /* HDF5 refuses a file that the driver has open with other settings. */
     if (*file < 0)

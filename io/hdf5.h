@@ -23,6 +23,9 @@ int hdf5_errno(void);
 /* Call this after HDF5 has failed to write a file. Version 1.10 then crashes if it is shut down. */
 void hdf5_note_failed_write(void);
 
+/* A file access list, which the caller closes. */
+hid_t hdf5_access_without_lock(void);
+
 /* Opens a file to read, without a lock. The error names the file, and tells a missing, foreign and truncated
  * one apart. */
 shoal_code hdf5_open(const char *path, hid_t *file);

@@ -1,0 +1,236 @@
+/* --continue: takes over an earlier run's ensemble, and keeps later settings true to it. */
+#include "base/util.h"
+#include "io/archive/identity.h"
+#include "io/archive/restore.h"
+#include "io/archive/starts.h"
+#include "settings/setters.h"
+
+#include <inttypes.h>
+
+static bool is_sweep(const Assignment *entry)
+{
+    return entry->origin == ORIGIN_LINEAR || entry->origin == ORIGIN_LOG || entry->origin == ORIGIN_LIST;
+}
+
+static int64_t t1_slot(const Settings *settings)
+{
+    return shoal_model_count(settings->model, SHOAL_PARAM) + shoal_model_count(settings->model, SHOAL_STATE);
+}
+
+static bool is_inherited(const Assignment *entry, const Settings *earlier)
+{
+    const Assignment *old = settings_find_assignment(earlier, entry->slot);
+    return old && old->origin == entry->origin && old->distribution == entry->distribution &&
+           old->a == entry->a && old->b == entry->b && old->count == entry->count &&
+           old->list.count == entry->list.count &&
+           (old->list.count == 0 ||
+            memcmp(old->list.values, entry->list.values, (size_t)old->list.count * sizeof(double)) == 0);
+}
+
+/* ---- Checking later settings ---- */
+
+/* The lengths of the ensemble's axes, such as "100 x 20 points x 8 repeats". */
+static void describe_shape(const Settings *settings, Text *shape)
+{
+    for (int64_t i = 0; i < settings->assignment_count; i++) {
+        const Assignment *entry = &settings->assignments[i];
+        if (entry->count > 1 && (is_sweep(entry) || (i == 0 && entry->origin == ORIGIN_COLUMN)))
+            text_printf(shape, "%s%" PRId64, shape->length > 0 ? " x " : "", entry->count);
+    }
+    text_printf(shape, "%s, -n %" PRId64, shape->length > 0 ? " points" : "1 point", settings->repeats);
+    if (settings->network.agents > 0)
+        text_printf(shape, ", %" PRId64 " agents", settings->network.agents);
+    if (settings->common_noise)
+        text_printf(shape, ", common noise");
+}
+
+static shoal_code check_shape(const Starts *starts, const Settings *settings)
+{
+    Text before = {0}, now = {0};
+    describe_shape(&starts->earlier->settings, &before);
+    describe_shape(settings, &now);
+    shoal_code code = before.failed || now.failed ? FAIL_MEMORY() : SHOAL_OK;
+    if (code == SHOAL_OK && strcmp(before.data, now.data) != 0)
+        code = FAIL(SHOAL_ERROR_USAGE,
+                    "a continued run keeps its ensemble: %s has %s, and this run would have %s",
+                    starts->origin, before.data, now.data);
+    text_free(&before);
+    text_free(&now);
+    return code;
+}
+
+static shoal_code check_assignments(const Starts *starts, const Settings *settings)
+{
+    const int64_t params = shoal_model_count(settings->model, SHOAL_PARAM);
+    for (int64_t i = 0; i < settings->assignment_count; i++) {
+        const Assignment *entry = &settings->assignments[i];
+        const bool inherited = is_inherited(entry, &starts->earlier->settings);
+        if (entry->slot == t1_slot(settings) && inherited)
+            return FAIL(SHOAL_ERROR_USAGE,
+                        "%s has already reached the end times of its ensemble: give new ones for t1",
+                        starts->origin);
+        if (entry->slot >= params && entry->slot < t1_slot(settings) && !inherited)
+            return FAIL(SHOAL_ERROR_USAGE,
+                        "the state '%s' cannot be set: a continued run starts from the end of %s",
+                        settings_slot_label(settings, entry->slot), starts->origin);
+    }
+    return SHOAL_OK;
+}
+
+static bool has_option(const char *lines, const char *start)
+{
+    const char *found = strstr(lines, start);
+    while (found && found != lines && found[-1] != '\n')
+        found = strstr(found + 1, start);
+    return found != NULL;
+}
+
+/* What a user may have expected to carry over. */
+static void note_changes(const Starts *starts, const Settings *settings, Text *notices)
+{
+    const Settings *earlier = &starts->earlier->settings;
+    if (settings_find_assignment(earlier, t1_slot(earlier)))
+        text_printf(notices, "the trajectories of %s ended at their own times; all go on from t = %s\n",
+                    starts->origin, number_format(settings->t0).text);
+    else if (settings->has_time && settings->t0 != earlier->t1)
+        text_printf(notices, "%s ended at t = %s; its end states are now taken to be at t = %s\n",
+                    starts->origin, number_format(earlier->t1).text, number_format(settings->t0).text);
+    const char *options = archive_text(starts->archive, "options");
+    const bool forced =
+        has_option(options, "force ") || has_option(archive_text(starts->archive, "fingerprint"), LINE_FORCE);
+    if (forced && settings->forcing_count == 0)
+        text_printf(notices, "%s was run with --force, and this run is not\n", starts->origin);
+    if (has_option(options, "stratonovich") && !settings->stratonovich)
+        text_printf(notices, "%s was run with --stratonovich, and this run is not\n", starts->origin);
+}
+
+static shoal_code check_settings(void *source, const Settings *settings, Text *notices)
+{
+    TRY(check_shape(source, settings));
+    TRY(check_assignments(source, settings));
+    note_changes(source, settings, notices);
+    return SHOAL_OK;
+}
+
+/* ---- Taking over the ensemble ---- */
+
+static shoal_code copy_assignment(shoal_solver *solver, const Assignment *entry)
+{
+    const char *name = settings_slot_label(&solver->settings, entry->slot);
+    switch (entry->origin) {
+    case ORIGIN_LINEAR:
+    case ORIGIN_LOG:
+        return shoal_solver_set_sweep(solver, name, entry->a, entry->b, entry->count,
+                                      entry->origin == ORIGIN_LOG ? SHOAL_LOG : SHOAL_LINEAR);
+    case ORIGIN_LIST:
+        return shoal_solver_set_sweep_values(solver, name, entry->list.values, entry->list.count);
+    case ORIGIN_COLUMN:
+        return shoal_solver_set_column(solver, name, entry->list.values, entry->list.count);
+    case ORIGIN_AGENT_COLUMN:
+        return shoal_solver_set_agent_column(solver, name, entry->list.values, entry->list.count);
+    case ORIGIN_SAMPLE:
+        return shoal_solver_set_sample(solver, name, entry->distribution, entry->a, entry->b);
+    case ORIGIN_AGENT_SAMPLE:
+        return shoal_solver_set_agent_sample(solver, name, entry->distribution, entry->a, entry->b);
+    default:
+        return shoal_solver_set_value(solver, name, entry->a);
+    }
+}
+
+/* End times are spent, but those that make an axis of the ensemble must be replaced, not dropped. */
+static bool can_drop_end_times(const Settings *earlier, const Assignment *entry)
+{
+    if (entry->origin == ORIGIN_COLUMN)
+        return earlier->assignment_count > 1 && earlier->assignments[1].origin == ORIGIN_COLUMN;
+    return !is_sweep(entry);
+}
+
+/* What the caller has already set wins over the earlier run. */
+static shoal_code combine_assignments(shoal_solver *combined, const Settings *earlier, const Settings *own)
+{
+    for (int64_t i = 0; i < earlier->assignment_count; i++) {
+        const Assignment *entry = &earlier->assignments[i];
+        if (entry->slot != t1_slot(earlier) || !can_drop_end_times(earlier, entry))
+            TRY(copy_assignment(combined, entry));
+    }
+    for (int64_t i = 0; i < own->assignment_count; i++)
+        if (!is_inherited(&own->assignments[i], earlier))
+            TRY(copy_assignment(combined, &own->assignments[i]));
+    return SHOAL_OK;
+}
+
+static void adopt(Settings *settings, Settings *combined, const Settings *earlier)
+{
+    const Settings before = *settings;
+    settings->assignments = combined->assignments;
+    settings->assignment_count = combined->assignment_count;
+    combined->assignments = before.assignments;
+    combined->assignment_count = before.assignment_count;
+    settings->repeats = before.repeats != 1 ? before.repeats : earlier->repeats;
+    settings->seed = before.seed != 0 ? before.seed : earlier->seed;
+    settings->common_noise |= earlier->common_noise;
+    settings->exchange_every = before.exchange_every != 0 ? before.exchange_every : earlier->exchange_every;
+    if (before.shards == 1) {
+        settings->shard = earlier->shard;
+        settings->shards = earlier->shards;
+    }
+}
+
+/* Changes the solver only in its last steps, of which only the first can fail. */
+static shoal_code take_ensemble(shoal_solver *solver, const Settings *earlier)
+{
+    shoal_solver *combined = NULL;
+    TRY(shoal_solver_create(solver->settings.model, &combined));
+    shoal_code code = combine_assignments(combined, earlier, &solver->settings);
+    if (code == SHOAL_OK && solver->settings.network.kind == SHOAL_NETWORK_NONE)
+        code = shoal_solver_set_network(solver, &earlier->network);
+    if (code == SHOAL_OK)
+        adopt(settings_edit(solver), &combined->settings, earlier);
+    shoal_solver_free(combined);
+    return code;
+}
+
+static void note_outcomes(const shoal_archive *archive, Text *notices)
+{
+    const int64_t *statuses = archive->ledger.tally.statuses;
+    const int64_t failed = range_count(archive->shard) - statuses[SHOAL_SUCCESS] - statuses[SHOAL_STOPPED];
+    if (failed > 0)
+        text_printf(notices,
+                    "%" PRId64
+                    " of the trajectories in %s had failed; they start from NaN, and so fail again\n",
+                    failed, archive->path);
+    if (statuses[SHOAL_STOPPED] > 0)
+        text_printf(notices,
+                    "%" PRId64
+                    " of the trajectories in %s had stopped at an event; they go on from that state\n",
+                    statuses[SHOAL_STOPPED], archive->path);
+}
+
+static shoal_code continue_from(shoal_solver *solver, shoal_archive *archive)
+{
+    Continuation continuation = {0};
+    TRY(starts_after(archive, solver->settings.model, &continuation));
+    continuation.check = check_settings;
+    Starts *starts = continuation.source;
+    shoal_code code = shoal_solver_create(solver->settings.model, &starts->earlier);
+    if (code == SHOAL_OK)
+        code = restore_ensemble(archive, starts->earlier);
+    if (code == SHOAL_OK)
+        code = take_ensemble(solver, &starts->earlier->settings);
+    if (code != SHOAL_OK) {
+        continuation.close(starts);
+        return code;
+    }
+    starts_install(settings_edit(solver), continuation);
+    note_outcomes(archive, &solver->notices);
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_continue(shoal_solver *solver, const char *path)
+{
+    shoal_archive *archive = NULL;
+    TRY(shoal_archive_open(path, &archive));
+    const shoal_code code = continue_from(solver, archive);
+    shoal_archive_close(archive);
+    return code;
+}

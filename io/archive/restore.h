@@ -1,0 +1,10 @@
+/* Gives a solver the settings of an archive's run. */
+#ifndef SHOAL_ARCHIVE_RESTORE_H
+#define SHOAL_ARCHIVE_RESTORE_H
+
+#include "io/archive/reader.h"
+
+/* The ensemble, the network, the span and the shard; not the forces, the stepping or the output. */
+shoal_code restore_ensemble(shoal_archive *archive, shoal_solver *solver);
+
+#endif
