@@ -2,7 +2,8 @@
 # What tools/quickstart and tools/test share. They source this file from the root of the checkout.
 
 build=${SHOAL_BUILD_DIR:-build}
-jobs=$(nproc)
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config libhdf5-dev libxxhash-dev libsundials-dev)
+[[ ${CC:-} != clang ]] || build_packages+=(clang)
 
 say() { printf '\n== %s\n' "$*"; }
 
@@ -31,14 +32,6 @@ need_packages() {
     say "Installing with apt-get: ${missing[*]}"
     as_root apt-get update -qq || echo "apt-get update failed; trying with the package lists as they are"
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
-}
-
-# The packages for the library, the command and validation, and any others given.
-need_build_packages() {
-    local compiler=()
-    [[ ${CC:-} != clang ]] || compiler=(clang)
-    need_packages gcc libc6-dev cmake ninja-build pkg-config libhdf5-dev libxxhash-dev libsundials-dev \
-        "${compiler[@]}" "$@"
 }
 
 # A folder that is configured already keeps its generator.
