@@ -70,8 +70,7 @@ INLINE void judge_adaptive(const Arguments *arguments, const Pack *pack, Step *s
     level += level - most_int(level, coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
 #endif
     step->finite = top < splat_int(LOG_OF_INFINITY);
-    level = choose_int(step->finite, least_int(level, splat_int(LEVEL_HIGH)), splat_int(LEVEL_HIGH));
-    level = most_int(level, splat_int(LEVEL_LOW));
+    level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))), splat_int(LEVEL_HIGH));
     step->accepted = level < splat_int(0);
     step->error_level = level;
 
@@ -96,7 +95,7 @@ INLINE void control(Pack *pack, const Step *step)
     pack->stride = step->stride;
     pack->last_error = choose_int(step->accepted, most_int(step->error_level, splat_int(LEVEL_REMEMBERED)),
                                   pack->last_error);
-    pack->rejected += choose_int(step->accepted, splat_int(0), splat_int(1));
+    
 }
 
 /* A step that a boundary cut short, and that went well, says nothing against the stride before it. */

@@ -19,7 +19,7 @@ INLINE void reset_course(const Launch *launch, Pack *pack, int l, uint32_t unit)
     set_anchor(pack, l, 0);
     LANE(pack->stride, l) = NO_STRIDE;
     LANE(pack->last_error, l) = LEVEL_AT_START;
-    LANE(pack->attempts, l) = LANE(pack->rejected, l) = 0;
+    LANE(pack->attempts, l) = LANE(pack->accepted, l) = 0;
     LANE(pack->allowed, l) = launch->max_attempts;
 }
 
@@ -58,8 +58,8 @@ INLINE void release_lane(const Launch *launch, Pack *pack, int l, double time)
         launch->state_end[unit * DIM + i] = storable(LANE(pack->y[i], l));
     launch->status[unit] = (uint8_t)pack->course[l].status;
     launch->t_end[unit] = time;
-    launch->accepted[unit] = LANE(pack->attempts, l) - LANE(pack->rejected, l);
-    launch->rejected[unit] = LANE(pack->rejected, l);
+    launch->accepted[unit] = LANE(pack->accepted, l);
+launch->rejected[unit] = LANE(pack->attempts, l) - LANE(pack->accepted, l);
     LANE(pack->live, l) = NO;
     stop_clock(pack, l);
 }

@@ -61,7 +61,7 @@ INLINE int attempt(const Arguments *arguments, Pack *packs, Step *steps)
     EACH_PACK (p) {
         const mask marked =
             steps[p].accepted & (steps[p].end.clock >= (SHOAL_INTERPOLATES ? packs[p].mark : packs[p].limit));
-        due = due || any_lane(packs[p].live & (marked | steps[p].strained));
+        due |= any_lane(packs[p].live & (marked | steps[p].strained));
     }
     return due;
 }
@@ -77,8 +77,27 @@ INLINE void advance(Pack *pack, const Step *step)
     if (SHOAL_ADAPTIVE)
         control(pack, step);
     else
-        pack->steps_taken += splat(1);
+        pack->steps_taken = choose(step->accepted, pack->steps_taken + splat(1), pack->steps_taken);
+    pack->accepted = choose_int(step->accepted, pack->accepted + splat_int(1), pack->accepted);
     advance_noise(pack, step);
+}
+
+/* The hot loop. Returns the number of attempts, of which the last is still to be advanced. It opens with a step
+ * that is refused, so that its one exit is at the bottom: otherwise compilers make two copies of attempt(). */
+INLINE int32_t march(const Arguments *arguments, Pack *packs, Step *steps, int32_t allowed)
+{
+    EACH_PACK (p) {
+        steps[p].accepted = all_or_none(0);
+        steps[p].stride = packs[p].stride;
+    }
+    int32_t attempts = 0;
+    int due = 0;
+    do {
+        EACH_PACK (p)
+            advance(&packs[p], &steps[p]);
+        due = attempt(arguments, packs, steps);
+    } while (!due & (++attempts < allowed));
+    return attempts;
 }
 
 /* Looks inside the steps that were accepted. */
@@ -106,8 +125,7 @@ INLINE void advance_with_care(const Launch *launch, Pack *pack, Step *step, int3
         cut_at[l] = elapsed_in(pack, step, l, LANE(step->reach, l));
     if (SHOAL_ADAPTIVE)
         keep_stride(pack, step, arrived);
-    else
-        pack->rejected += choose_int(step->accepted, splat_int(0), splat_int(1));
+    
     advance(pack, step);
     pack->attempts += choose_int(pack->live, splat_int(attempts), splat_int(0));
     EACH_LANE_IN (l, pack->live & (arrived | step->strained | step->cut | (pack->attempts >= pack->allowed)))
@@ -143,12 +161,7 @@ BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, MIN_BLOCKS))
         EACH_PACK (p)
             restart(arguments, &packs[p]);
 
-        const int32_t allowed = WATCHES_STEPS ? 1 : patience(&supply, packs);
-        int32_t attempts = 1;
-        for (; !attempt(arguments, packs, steps) && attempts < allowed; attempts++) {
-            EACH_PACK (p)
-                advance(&packs[p], &steps[p]);
-        }
+        const int32_t attempts = march(arguments, packs, steps, WATCHES_STEPS ? 1 : patience(&supply, packs));
 
         EACH_PACK (p) {
             record(arguments, &packs[p], &steps[p]);

@@ -60,11 +60,14 @@ typedef union Spread {
     real one[LANES];
 } Spread;
 
+#ifndef NATIVE_EXTREMES
 /* If either is NaN, these give `b`. */
 INLINE lanes least(lanes a, lanes b) { return choose(a < b, a, b); }
 INLINE lanes most(lanes a, lanes b) { return choose(a > b, a, b); }
 INLINE ints least_int(ints a, ints b) { return choose_int(a < b, a, b); }
 INLINE ints most_int(ints a, ints b) { return choose_int(a > b, a, b); }
+#endif
+
 INLINE mask all_or_none(int on) { return splat_int(on) != splat_int(0); }
 
 #endif

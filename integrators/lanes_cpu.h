@@ -69,6 +69,31 @@ INLINE lanes fma_lanes(lanes a, lanes b, lanes c)
 #endif
 }
 
+/* gcc does not see a minimum in a comparison and a choice, and these lie on the controller's critical path. An
+ * integer lane holds a 32-bit value and its sign, so comparing its halves apart gives the right answer. */
+#if VECTOR_BYTES > 16 && !defined(__clang__)
+#define NATIVE_EXTREMES
+typedef int halves __attribute__((vector_size(VECTOR_BYTES)));
+#if VECTOR_BYTES == 32
+#define EXTREME_INT(kind, a, b) __builtin_ia32_p##kind##sd256(a, b)
+#define EXTREME_F32(kind, a, b) __builtin_ia32_##kind##ps256(a, b)
+#define EXTREME_F64(kind, a, b) __builtin_ia32_##kind##pd256(a, b)
+#else
+#define EXTREME_INT(kind, a, b) __builtin_ia32_p##kind##sd512_mask(a, b, a, 0xffff)
+#define EXTREME_F32(kind, a, b) __builtin_ia32_##kind##ps512_mask(a, b, a, 0xffff, 4)
+#define EXTREME_F64(kind, a, b) __builtin_ia32_##kind##pd512_mask(a, b, a, 0xff, 4)
+#endif
+#if SHOAL_SINGLE
+#define EXTREME EXTREME_F32
+#else
+#define EXTREME EXTREME_F64
+#endif
+INLINE lanes least(lanes a, lanes b) { return EXTREME(min, a, b); }
+INLINE lanes most(lanes a, lanes b) { return EXTREME(max, a, b); }
+INLINE ints least_int(ints a, ints b) { return (ints)EXTREME_INT(min, (halves)a, (halves)b); }
+INLINE ints most_int(ints a, ints b) { return (ints)EXTREME_INT(max, (halves)a, (halves)b); }
+#endif
+
 /* Bit l tells lane l. */
 INLINE int lane_set(mask m)
 {

@@ -48,7 +48,7 @@ INLINE void advance_noise(Pack *pack, const Step *step)
     if (SHOAL_ADAPTIVE)
         pack->position = choose_int(step->accepted, step->position, pack->position);
     else
-        pack->cell += splat_int(1);
+        pack->cell = choose_int(step->accepted, pack->cell + splat_int(1), pack->cell);
 }
 
 /* ---- Fixed steps ---- */

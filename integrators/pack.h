@@ -78,7 +78,7 @@ typedef struct Pack {
     lanes t_anchor, t_first, t_last; /* times the direction; stages stay between the last two */
     lanes fixed_step, steps_taken;   /* of a fixed-step leg */
     ints stride, finest, last_error; /* logarithms: see controller.h */
-    ints attempts, allowed, rejected;
+    ints attempts, allowed, accepted;
 
     lanes force[FORCE_SLOTS], force_rate[FORCE_SLOTS]; /* at the anchor */
 

@@ -7,7 +7,7 @@
 typedef struct Parked {
     double anchor, since, behind[SHOAL_N_FORCES + 1], ahead[SHOAL_N_FORCES + 1];
     int32_t save, stops, exchanges, knots[SHOAL_N_FORCES + 1];
-    int32_t stride, last_error, attempts, allowed, rejected, cell;
+    int32_t stride, last_error, attempts, allowed, accepted, cell;
 } Parked;
 
 #if !ON_GPU
@@ -42,7 +42,7 @@ INLINE void park(const Launch *launch, const Pack *pack, int l)
         parked->last_error = (int32_t)LANE(pack->last_error, l);
         parked->attempts = (int32_t)LANE(pack->attempts, l);
         parked->allowed = (int32_t)LANE(pack->allowed, l);
-        parked->rejected = (int32_t)LANE(pack->rejected, l);
+        parked->accepted = (int32_t)LANE(pack->accepted, l);
         parked->cell = (int32_t)LANE(pack->cell, l);
     }
     EACH_FORCE (f, &launch->timeline) {
@@ -73,7 +73,7 @@ INLINE void unpark(const Launch *launch, Pack *pack, int l)
         LANE(pack->last_error, l) = parked->last_error;
         LANE(pack->attempts, l) = parked->attempts;
         LANE(pack->allowed, l) = parked->allowed;
-        LANE(pack->rejected, l) = parked->rejected;
+        LANE(pack->accepted, l) = parked->accepted;
         LANE(pack->cell, l) = parked->cell;
     }
     EACH_FORCE (f, &launch->timeline) {
