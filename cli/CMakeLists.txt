@@ -1,7 +1,3 @@
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/io/archive)
-  return()
-endif()
-
 # `shoal run` and what every subcommand shares; shoal-mpi links this too.
 add_library(shoal_command STATIC arguments.c guess.c help.c output.c run.c summary.c watch.c)
 target_include_directories(shoal_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#pragma weak shoal_solver_set_continue
-
 /* One of the functions is set, and says what kind of value the option takes. */
 typedef struct Option {
     shoal_option about;
