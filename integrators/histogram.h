@@ -65,7 +65,7 @@ INLINE void count_in_record(const ReduceLaunch *launch, uint64_t *counter)
 KERNEL(few_bins, ReduceLaunch)
 {
     TEAM_MEMORY uint32_t counts[FEW_COUNTERS];
-    const int32_t length = arguments->bins.count + OUTER_COUNTERS, team = ON_GPU ? arguments->team : 1;
+    const int32_t length = arguments->bins.count + OUTER_COUNTERS, team = team_of(arguments);
     EACH_ITEM (item, arguments->tasks * team) {
         Cursor cursor = open_task(arguments, item);
         for (int32_t i = cursor.member; i < length; i += team)

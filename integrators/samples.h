@@ -20,6 +20,8 @@ typedef struct Cursor {
     uint64_t *record; /* of the point */
 } Cursor;
 
+INLINE int32_t team_of(const ReduceLaunch *launch) { return ON_GPU ? launch->team : 1; }
+
 /* Divides `*index` and gives the remainder. Wide divisions are slow enough to matter for short tasks. */
 INLINE int64_t split_index(int64_t *index, int64_t count)
 {
@@ -32,7 +34,7 @@ INLINE int64_t split_index(int64_t *index, int64_t count)
 /* Neighbouring tasks read neighbouring cells of the same rows, and so share cache lines. */
 INLINE Cursor open_task(const ReduceLaunch *launch, int64_t item)
 {
-    const int32_t team = ON_GPU ? launch->team : 1;
+    const int32_t team = team_of(launch);
     Cursor cursor;
     cursor.member = (int32_t)split_index(&item, team);
     const int64_t column = split_index(&item, launch->columns);
@@ -56,25 +58,52 @@ INLINE Cursor open_task(const ReduceLaunch *launch, int64_t item)
 
 INLINE void skip_team(const ReduceLaunch *launch, Cursor *cursor)
 {
-    const int32_t team = ON_GPU ? launch->team : 1;
-    if (launch->agents == 1) {
-        cursor->row += team;
-        cursor->offset += team * launch->times * launch->width;
-        return;
-    }
-    cursor->offset += team * launch->width;
-    for (cursor->agent += team; cursor->agent >= launch->agents; cursor->agent -= (int32_t)launch->agents) {
-        cursor->row++;
-        cursor->offset += (launch->times - 1) * launch->agents * launch->width;
+    cursor->offset += team_of(launch) * launch->width;
+    cursor->agent += team_of(launch);
+    if (cursor->agent >= launch->agents) {
+        const int32_t rows = launch->agents == 1 ? cursor->agent : cursor->agent / (int32_t)launch->agents;
+        cursor->agent -= rows * (int32_t)launch->agents;
+        cursor->row += rows;
+        cursor->offset += rows * (launch->times - 1) * launch->agents * launch->width;
     }
 }
 
-INLINE double sample_of(int32_t kind, uint64_t word, uint8_t status)
+INLINE double unless_failed(uint8_t status, double value)
 {
-    if (kind == SAMPLE_STATUS)
-        return status;
-    const double value = kind == SAMPLE_INTEGER ? (double)(int64_t)word : shoal_from_bits_f64(word);
     return status == STATUS_SUCCESS || status == STATUS_STOPPED ? value : missing();
+}
+
+INLINE double take_one(const ReduceLaunch *launch, Cursor *cursor)
+{
+    const uint64_t word = launch->values ? launch->values[cursor->offset] : 0;
+    const uint8_t status = launch->status ? launch->status[cursor->row] : (uint8_t)STATUS_SUCCESS;
+    skip_team(launch, cursor);
+    if (launch->kind == SAMPLE_STATUS)
+        return status;
+    return unless_failed(status,
+                         launch->kind == SAMPLE_INTEGER ? (double)(int64_t)word : shoal_from_bits_f64(word));
+}
+
+/* Without agents, samples lie at even distances, and their loads can all be under way at once. */
+INLINE void take_evenly(const ReduceLaunch *launch, Cursor *cursor, int count, double samples[HANDFUL])
+{
+    const int32_t team = team_of(launch);
+    const int64_t stride = team * launch->times * launch->width;
+    if (launch->kind == SAMPLE_STATUS) {
+        for (int i = 0; i < count; i++)
+            samples[i] = launch->status[cursor->row + i * team];
+    } else {
+        for (int i = 0; i < count; i++)
+            samples[i] = shoal_from_bits_f64(launch->values[cursor->offset + i * stride]);
+        if (launch->kind == SAMPLE_INTEGER)
+            for (int i = 0; i < count; i++)
+                samples[i] = (double)(int64_t)shoal_bits_f64(samples[i]);
+        if (launch->status)
+            for (int i = 0; i < count; i++)
+                samples[i] = unless_failed(launch->status[cursor->row + i * team], samples[i]);
+    }
+    cursor->offset += count * stride;
+    cursor->row += count * team;
 }
 
 /* Reads the next samples, and says how many. Those that do not count are NaN. A GPU pads them to a handful,
@@ -84,20 +113,11 @@ INLINE int take_samples(const ReduceLaunch *launch, Cursor *cursor, double sampl
     const int present = cursor->left < HANDFUL ? (int)cursor->left : HANDFUL;
     const int count = ON_GPU ? HANDFUL : present;
     cursor->left -= present;
-    if (!ON_GPU && !launch->status && launch->agents == 1) { /* saved values, at even distances */
-        for (int i = 0; i < count; i++, cursor->offset += launch->times * launch->width)
-            samples[i] = shoal_from_bits_f64(launch->values[cursor->offset]);
-        return count;
-    }
-    uint64_t words[HANDFUL];
-    uint8_t statuses[HANDFUL];
-    for (int i = 0; i < count; i++) {
-        words[i] = i < present && launch->values ? launch->values[cursor->offset] : 0;
-        statuses[i] = i < present && launch->status ? launch->status[cursor->row] : (uint8_t)STATUS_SUCCESS;
-        skip_team(launch, cursor);
-    }
-    for (int i = 0; i < count; i++)
-        samples[i] = i < present ? sample_of(launch->kind, words[i], statuses[i]) : missing();
+    if (launch->agents == 1 && present == count)
+        take_evenly(launch, cursor, count, samples);
+    else
+        for (int i = 0; i < count; i++)
+            samples[i] = i < present ? take_one(launch, cursor) : missing();
     return count;
 }
 
