@@ -82,19 +82,24 @@ INLINE void spread_operands(const Pack *pack, Moment at, const lanes *y, Operand
         operands->p[forced_params[f]].all += fma_lanes(pack->force_rate[f], at.clock, pack->force[f]);
 }
 
+INLINE void lane_operands(const Operands *operands, int l, real *y, real *p)
+{
+    EACH_INDEX (i, DIM)
+        y[i] = operands->y[i].one[l];
+    EACH_INDEX (i, SHOAL_N_PARAMS)
+        p[i] = operands->p[i].one[l];
+    if (SHOAL_N_FORCES)
+        prepare_params(p);
+}
+
 /* The scalars live in a function of their own: in the body of an `omp simd` loop, gcc would keep them in
  * memory. */
 INLINE void evaluate_lane(Equation equation, Operands *operands, int l)
 {
     real y[DIM], p[SLOTS(SHOAL_N_PARAMS)], dw[SLOTS(SHOAL_N_WIENER)], out[MOST_OUTPUTS];
-    EACH_INDEX (i, DIM)
-        y[i] = operands->y[i].one[l];
-    EACH_INDEX (i, SHOAL_N_PARAMS)
-        p[i] = operands->p[i].one[l];
+    lane_operands(operands, l, y, p);
     EACH_INDEX (j, equation == NOISE_PRODUCT ? SHOAL_N_WIENER : 0)
         dw[j] = operands->dw[j].one[l];
-    if (SHOAL_N_FORCES)
-        prepare_params(p);
     evaluate(equation, operands->t.one[l], y, p, dw, out);
     EACH_INDEX (i, outputs_of(equation))
         operands->out[i].one[l] = out[i];

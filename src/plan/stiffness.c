@@ -76,8 +76,8 @@ static double central(const Slopes *slopes, int64_t i) { return (slopes->above[i
 static bool some_step_agrees(Probe *probe, int64_t i, int64_t j, double entry)
 {
     Slopes slopes;
-    for (int rung = 2; rung < 40; rung++) {
-        take_slopes(probe, j, ldexp(probe->largest, -2 * rung), &slopes);
+    for (int rung = 2; rung < 60; rung++) {
+        take_slopes(probe, j, ldexp(fmax(probe->largest, 1), -2 * rung), &slopes);
         if (fabs(central(&slopes, i) - entry) < AGREEMENT * fabs(entry))
             return true;
     }

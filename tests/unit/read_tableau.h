@@ -3,6 +3,9 @@
 #define rk_a JOIN(NAME, _a)
 #define rk_e JOIN(NAME, _e)
 #define rk_e_coarse JOIN(NAME, _e_coarse)
+#define rk_e_dense JOIN(NAME, _e_dense)
+#define rk_d JOIN(NAME, _d)
+#define rk_coupling JOIN(NAME, _coupling)
 #define rk_dense JOIN(NAME, _dense)
 #include FILE_OF(NAME)
 
@@ -12,7 +15,7 @@ static Tableau JOIN(read_, NAME)(void)
                  .order = ORDER,
                  .error_order = ERROR_ORDER,
                  .degree = DENSE_DEGREE,
-                 .stages = DENSE_STAGES,
+                 .stages = COUNT(rk_c),
                  .gamma = 1};
     for (int i = 0; i < m.stages; i++) {
         memcpy(m.a[i], rk_a[i], sizeof rk_a[i]);
@@ -22,7 +25,16 @@ static Tableau JOIN(read_, NAME)(void)
         memcpy(m.dense[i], rk_dense[i], sizeof rk_dense[i]);
     memcpy(m.b, rk_a[STAGES], sizeof rk_a[STAGES]);
     memcpy(m.e, rk_e, sizeof rk_e);
+#ifdef GAMMA
+    m.stiff = true;
+    m.gamma = GAMMA;
+    for (int i = 0; i < STAGES; i++)
+        memcpy(m.coupling[i], rk_coupling[i], sizeof rk_coupling[i]);
+    memcpy(m.d, rk_d, sizeof rk_d);
+    memcpy(m.second_e, rk_e_dense, sizeof rk_e_dense);
+#else
     assert_int_equal(FSAL, rk_e[STAGES] != 0);
+#endif
 #ifdef COARSE_ERROR
     m.blended = true;
     memcpy(m.second_e, rk_e_coarse, sizeof rk_e_coarse);
@@ -38,3 +50,4 @@ static Tableau JOIN(read_, NAME)(void)
 #undef ERROR_ORDER
 #undef DENSE_DEGREE
 #undef COARSE_ERROR
+#undef GAMMA

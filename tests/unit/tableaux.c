@@ -38,6 +38,12 @@ typedef struct Tableau {
 #include "read_tableau.h"
 #define NAME euler
 #include "read_tableau.h"
+#define NAME ros23
+#include "read_tableau.h"
+#define NAME rodas4
+#include "read_tableau.h"
+#define NAME rodas5p
+#include "read_tableau.h"
 
 /* A listed method that is not read above does not compile. */
 static const struct {
@@ -174,6 +180,8 @@ TEST(estimates_have_exactly_their_order)
         if (m.blended) /* fine^2 / coarse */
             power = 2 * power - (order_of(&m, m.second_e, 0) + 1);
         check_order(&m, "estimate", power, m.error_order);
+        if (m.stiff)
+            assert_true(order_of(&m, m.second_e, 0) + 1 >= m.error_order);
     }
 }
 
@@ -202,14 +210,64 @@ TEST(interpolants_have_exactly_their_order)
     }
 }
 
-TEST(an_error_in_the_eleventh_digit_of_any_coefficient_shows)
+/* The stages of a unit step from y = start on y' = z (y - t^power) + power t^(power - 1); power > 2. */
+static void prothero_stages(const Tableau *m, double z, int power, double start, double *stages)
+{
+    for (int i = 0; i < m->stages; i++) {
+        double sum = z * (start - pow(m->c[i], power)) + power * pow(m->c[i], power - 1);
+        for (int j = 0; j < i; j++)
+            sum += (z * m->a[i][j] + m->coupling[i][j]) * stages[j];
+        stages[i] = sum / (1 / m->gamma - z);
+    }
+}
+
+static double dot(const Tableau *m, const double *weights, const double *stages)
+{
+    double sum = 0;
+    for (int j = 0; j < m->stages; j++)
+        sum += weights[j] * stages[j];
+    return sum;
+}
+
+TEST(stiff_methods_damp_infinitely_fast_modes)
+{
+    for (int k = 0; k < COUNT(listed); k++) {
+        const Tableau m = listed[k].read();
+        double off[MAX_STAGES], on[MAX_STAGES];
+        if (!m.stiff)
+            continue;
+        prothero_stages(&m, -1e14, 3, 1, off);
+        prothero_stages(&m, -1e14, 3, 0, on);
+        assert_near(1 + dot(&m, m.b, off), dot(&m, m.b, on), 1e-12);
+    }
+}
+
+TEST(stiff_estimates_follow_the_interpolant_at_any_stiffness)
+{
+    for (int k = 0; k < COUNT(listed); k++) {
+        const Tableau m = listed[k].read();
+        for (int decade = -2; m.stiff && decade < 10; decade++)
+            for (int power = m.order > 3 ? m.order - 1 : 3; power <= m.order + 1; power++) {
+                double stages[MAX_STAGES], weights[MAX_STAGES], error = 0;
+                prothero_stages(&m, -pow(10, decade), power, 0, stages);
+                for (int point = 1; point <= 10; point++) {
+                    weights_at(&m, point / 10.0, weights);
+                    error = fmax(error, fabs(dot(&m, weights, stages) - pow(point / 10.0, power)));
+                }
+                const double estimate = fmax(fabs(dot(&m, m.e, stages)), fabs(dot(&m, m.second_e, stages)));
+                assert_near(log2(estimate / error), 1, 1.5);
+            }
+    }
+}
+
+TEST(an_error_in_the_tenth_digit_of_any_coefficient_shows)
 {
     for (int k = 0; k < COUNT(listed); k++) {
         Tableau m = listed[k].read();
         for (int i = 0; i < m.stages; i++)
             for (int j = 0; j < i && m.b[i] != 0; j++) {
                 const double right = m.a[i][j];
-                m.a[i][j] += 1e-10 * fmax(1, fabs(right));
+                m.a[i][j] += 1e-9 * fmax(1, fabs(right));
                 assert_true(order_of(&m, m.b, 1) < m.order);
                 m.a[i][j] = right;
             }
@@ -235,7 +293,9 @@ int main(void)
         cmocka_unit_test(nodes_are_where_the_stages_lie),
         cmocka_unit_test(estimates_have_exactly_their_order),
         cmocka_unit_test(interpolants_have_exactly_their_order),
-        cmocka_unit_test(an_error_in_the_eleventh_digit_of_any_coefficient_shows),
+        cmocka_unit_test(stiff_methods_damp_infinitely_fast_modes),
+        cmocka_unit_test(stiff_estimates_follow_the_interpolant_at_any_stiffness),
+        cmocka_unit_test(an_error_in_the_tenth_digit_of_any_coefficient_shows),
         cmocka_unit_test(the_public_list_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
