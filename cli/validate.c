@@ -1,0 +1,188 @@
+#include "command.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <shoal/validate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const shoal_option OPTIONS[] = {
+    {"sample", "N|all", "Options",
+     "Trajectories to check, beside the costliest (default 100, or fewer if they are slow).", "sample",
+     false},
+    {"reference", "cvode|arkode", "Options", "The SUNDIALS integrator (default cvode).", "reference", false},
+    {"model", "FILE", "Options", "Compile this file, and not the archived source.", "model", false},
+    {"trust-model", NULL, "Options", "Compile and run the source that the archive holds.", NULL, false},
+    {"max-work", "N", "Options", "Calls of the model in one integration (default 1e7).", "max-work", false},
+    {0},
+};
+
+static const Command VALIDATE = {
+    .name = "validate",
+    .usage = "FILE.h5 [options]",
+    .about =
+        "Integrates a sample of an archive again with SUNDIALS, and judges the differences against what the "
+        "run's settings can deliver on that problem. Exits with 0 for a pass, and with 3 if the archive "
+        "fails or the check is inconclusive.",
+    .options = OPTIONS,
+    .least_operands = 1,
+    .most_operands = 1,
+    .examples = "  shoal validate lorenz.h5\n"
+                "  shoal validate runs.h5 --model my_model.c --sample all --reference arkode\n",
+};
+
+/* A whole number from 1 up, such as 500 or 1e6. */
+static bool read_count(const char *text, int64_t *count)
+{
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    if (end == text || *end != '\0' || !(value >= 1 && value <= 0x1p62) || value != floor(value))
+        return false;
+    *count = (int64_t)value;
+    return true;
+}
+
+static int read_options(const Arguments *arguments, shoal_validation_options *options)
+{
+    const char *sample = arguments_value(arguments, "sample"), *work = arguments_value(arguments, "max-work");
+    const char *reference = arguments_value(arguments, "reference");
+    if (sample && strcmp(sample, "all") == 0)
+        options->sample = SHOAL_SAMPLE_ALL;
+    else if (sample && !read_count(sample, &options->sample))
+        return complain(EXIT_USAGE, "--sample takes a positive whole number or 'all', not '%s'", sample);
+    if (work && !read_count(work, &options->max_work))
+        return complain(EXIT_USAGE, "--max-work takes a positive whole number, not '%s'", work);
+    if (reference && strcmp(reference, "arkode") == 0)
+        options->reference = SHOAL_ARKODE;
+    else if (reference && strcmp(reference, "cvode") != 0)
+        return complain(EXIT_USAGE, "--reference takes 'cvode' or 'arkode', not '%s'", reference);
+    return EXIT_DONE;
+}
+
+/* Counts on the terminal, once a second. */
+static int show_progress(int64_t done, int64_t total, void *shown)
+{
+    const time_t now = time(NULL);
+    if (now > *(time_t *)shown) {
+        (void)fprintf(stderr, "\rChecked %s of %s", figure_count(done).text, figure_count(total).text);
+        *(time_t *)shown = now;
+    }
+    return 0;
+}
+
+static void say_case(const shoal_comparison *c)
+{
+    static const char *const marks[] = {"", "  undecided", "  WRONG"};
+    char what[sizeof c->what + 32];
+    if (c->agent >= 0)
+        (void)snprintf(what, sizeof what, "%s, agent %" PRId64, c->what, c->agent);
+    else
+        (void)snprintf(what, sizeof what, "%s", c->what);
+    const double error = isnan(c->archived) && isnan(c->reference) ? 0 : fabs(c->archived - c->reference);
+    say("  %10" PRId64 "  %-18s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory, what, c->time,
+        c->archived, c->reference, error, c->allowed, marks[c->verdict], c->piecewise ? "  (piecewise)" : "");
+}
+
+static void say_cases(const shoal_validation *v)
+{
+    if (v->worst_count == 0)
+        return;
+    say("\nWorst cases\n  %10s  %-18s %11s %18s %18s %9s %9s\n", "trajectory", "value", "t", "archive",
+        "reference", "error", "allowed");
+    for (int i = 0; i < v->worst_count; i++)
+        say_case(&v->worst[i]);
+}
+
+static void say_failures(const shoal_validation *v)
+{
+    if (v->failed == 0)
+        return;
+    say("\nFailed in the run: %s of the sample; the reference breaks down on %s of them\n",
+        figure_count(v->failed).text, figure_count(v->confirmed).text);
+    for (int i = 0; i < v->failure_count; i++) {
+        const shoal_failure *f = &v->failures[i];
+        say("  %10" PRId64 "  %s at t = %.9g; the reference %s t = %.9g\n", f->trajectory,
+            shoal_status_name(f->status), f->t_end, f->confirmed ? "breaks down at" : "gets to",
+            f->reference_t_end);
+    }
+}
+
+static void say_convergence(const shoal_validation *v)
+{
+    if (v->convergence_count == 0)
+        return;
+    say("\nConvergence on the same Brownian path (root mean square, as a fraction of each range)\n"
+        "  %10s  %16s  %19s\n",
+        "step", "from the archive", "from the line above");
+    for (int i = 0; i < v->convergence_count; i++) {
+        const shoal_convergence *c = &v->convergence[i];
+        say("  run's / %-2d  %16.2e", c->refinement, c->from_archive);
+        if (i > 0)
+            say("  %19.2e", c->from_coarser);
+        say("\n");
+    }
+}
+
+static void say_drift(const shoal_validation *v, const shoal_model *model)
+{
+    if (!v->drift)
+        return;
+    say("\nLargest relative drift of each total over the agents\n");
+    for (int64_t i = 0; i < shoal_model_count(model, SHOAL_STATE); i++)
+        say("  %10s  %.2e\n", shoal_model_label(model, SHOAL_STATE, i), v->drift[i]);
+}
+
+static void say_validation(const shoal_validation *v, const shoal_model *model)
+{
+    static const char *const verdicts[] = {"pass", "inconclusive", "fail"};
+    say("Reference  %s\n", v->reference);
+    say("Sample     %s of %s trajectories, %s values\n", figure_count(v->sampled).text,
+        figure_count(v->trajectories).text, figure_count(v->values).text);
+    for (const char *line = v->notes; *line; line += strcspn(line, "\n") + 1)
+        say("Note       %.*s\n", (int)strcspn(line, "\n"), line);
+    say_cases(v);
+    say_failures(v);
+    say_convergence(v);
+    say_drift(v, model);
+    say("\nVerdict: %s. %s\n", verdicts[v->verdict], v->reason);
+}
+
+static int judge(shoal_archive *archive, const shoal_model *model, shoal_validation_options options)
+{
+    const time_t quiet_until = time(NULL) + 1;
+    time_t shown = quiet_until;
+    options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    options.user = &shown;
+    shoal_validation *validation = NULL;
+    const shoal_code code = shoal_validate(archive, model, &options, &validation);
+    if (shown != quiet_until)
+        (void)fprintf(stderr, "\r%60s\r", "");
+    if (code)
+        return complain(EXIT_ERROR, "%s", shoal_validation_error());
+    say_validation(validation, model);
+    const int status = validation->verdict == SHOAL_PASS ? EXIT_DONE : EXIT_FAILURES;
+    shoal_validation_free(validation);
+    return status;
+}
+
+static int validate(const Arguments *arguments, __attribute__((unused)) const void *context)
+{
+    shoal_validation_options options = {0};
+    int status = read_options(arguments, &options);
+    if (status != EXIT_DONE)
+        return status;
+    shoal_archive *archive = NULL;
+    shoal_model *model = NULL;
+    shoal_code code = shoal_archive_open(arguments->operands[0], &archive);
+    if (!code)
+        code = shoal_archive_load_model(archive, arguments_value(arguments, "model"),
+                                        arguments_find(arguments, "trust-model") != NULL, &model);
+    status = code ? complain_of(code) : judge(archive, model, options);
+    shoal_model_free(model);
+    shoal_archive_close(archive);
+    return status;
+}
+
+int command_validate(int argc, char **argv) { return command_perform(&VALIDATE, argc, argv, validate, NULL); }

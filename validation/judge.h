@@ -1,0 +1,41 @@
+/* The verdict on one trajectory. */
+#ifndef SHOAL_VALIDATION_JUDGE_H
+#define SHOAL_VALIDATION_JUDGE_H
+
+#include "trace.h"
+
+/* Why a value could not be decided. */
+typedef enum Obstacle {
+    OBSTACLE_NONE,
+    OBSTACLE_SENSITIVE, /* errors that the settings allow grow as large as the solution */
+    OBSTACLE_BROKEN,    /* the reference broke down */
+    OBSTACLE_WORK,
+    OBSTACLE_HORIZON,
+    OBSTACLE_ROUNDING, /* games that should agree in every bit agree to rounding */
+    OBSTACLES
+} Obstacle;
+
+typedef struct Ruling {
+    shoal_verdict verdict;
+    Obstacle obstacle;
+    int64_t values;
+    shoal_comparison worst; /* if there are values */
+    bool piecewise;
+
+    /* The reference for the whole path, and its scheme. Its rows are in the subject's pool. */
+    Trace reference;
+    Stepping stepping;
+} Ruling;
+
+bool judge(Study *study, Subject *subject, Ruling *ruling);
+
+/* Whether `a` is the worse case: by its verdict, then by the share of the allowance that it takes. */
+bool comparison_worse(const shoal_comparison *a, const shoal_comparison *b);
+
+/* Games alone, in double precision, repeat the serial loop in every bit. */
+static inline bool must_be_exact(const shoal_plan *plan)
+{
+    return !plan->method && plan->precision == SHOAL_F64 && !plan->fast;
+}
+
+#endif

@@ -1,0 +1,178 @@
+#include "row.h"
+
+#include <stdio.h>
+
+/* About eight rows are held at once. */
+static const double MAX_VALUES = 0x1p27;
+
+bool row_lay_out(Study *study)
+{
+    const shoal_plan *plan = study->plan;
+    Layout *layout = &study->layout;
+    if ((double)(plan->time_count + 1) * (double)study->agents * (double)study->components > MAX_VALUES)
+        return study_fail(study, SHOAL_ERROR_USAGE,
+                          "one trajectory has more than 2^27 values; validate a run with fewer save times");
+    layout->saves = 0;
+    layout->end = plan->time_count * study->agents * study->components;
+    layout->t_end = layout->end + study->agents * study->states;
+    layout->status = layout->t_end + 1;
+    layout->summaries = layout->status + 1;
+    layout->size = layout->summaries + plan->summary_count;
+    for (int64_t e = 0; e < study->events; e++) {
+        layout->events[e] = layout->size;
+        layout->size = row_record(study, e, plan->events[e].records);
+    }
+    return true;
+}
+
+static Value event_value(const Study *study, int64_t index)
+{
+    int64_t e = study->events - 1;
+    while (index < study->layout.events[e])
+        e--;
+    const int64_t offset = index - row_record(study, e, 0), stride = 1 + study->states;
+    if (offset < 0)
+        return (Value){.kind = VALUE_EVENT_COUNT, .component = -1, .event = e, .width = 1};
+    const int64_t component = offset % stride - 1;
+    if (component < 0)
+        return (Value){VALUE_EVENT_TIME, offset / stride, -1, 0, e, 1};
+    return (Value){VALUE_EVENT_STATE, offset / stride, component, 0, e, study->states};
+}
+
+Value row_value(const Study *study, int64_t index)
+{
+    const Layout *layout = &study->layout;
+    if (index < layout->end) {
+        const int64_t width = study->components, unit = index / width;
+        return (Value){VALUE_SAVE, unit / study->agents, index % width, unit % study->agents, 0, width};
+    }
+    if (index < layout->t_end) {
+        const int64_t offset = index - layout->end, width = study->states;
+        return (Value){VALUE_END, 0, offset % width, offset / width, 0, width};
+    }
+    if (index < layout->summaries)
+        return (Value){index == layout->t_end ? VALUE_T_END : VALUE_STATUS, 0, -1, 0, 0, 1};
+    const int64_t summary = index - layout->summaries;
+    if (summary < study->plan->summary_count)
+        return (Value){VALUE_SUMMARY, summary, study->plan->summaries[summary].component, 0, 0, 1};
+    return event_value(study, index);
+}
+
+static bool has_shape(const Study *study, const shoal_array *array, int64_t count)
+{
+    double width = 1;
+    for (int axis = 1; axis < array->rank; axis++)
+        width *= (double)array->shape[axis];
+    return array->rank > 0 && array->shape[0] == study->plan->count && width == (double)count;
+}
+
+double *row_read_array(Study *study, Subject *subject, const char *path, int64_t count)
+{
+    const shoal_array *array = shoal_archive_find(study->archive, path);
+    if (!array || !has_shape(study, array, count)) {
+        study_fail(study, SHOAL_ERROR_INPUT, "the archive's %s is missing, or does not fit the model", path);
+        return NULL;
+    }
+    double *values = pool_doubles(&subject->pool, count);
+    void *raw = array->type == SHOAL_DOUBLE ? values : pool_take(&subject->pool, count, sizeof(int64_t));
+    if (!study_check_pool(study, &subject->pool) ||
+        !study_check(study, shoal_archive_read(study->archive, path, subject->row, 1, raw)))
+        return NULL;
+    for (int64_t i = 0; i < count && array->type != SHOAL_DOUBLE; i++)
+        values[i] = array->type == SHOAL_INT64 ? (double)((int64_t *)raw)[i] : ((uint8_t *)raw)[i];
+    return values;
+}
+
+static void place(Subject *subject, int64_t index, double value)
+{
+    subject->archived[index] = value;
+    subject->compared[index] = true;
+}
+
+/* An array of `runs` runs of `width` values. In the row, the runs begin `stride` apart. */
+static void read_runs(Study *study, Subject *subject, const char *path, int64_t first, int64_t runs,
+                      int64_t width, int64_t stride)
+{
+    const double *values = row_read_array(study, subject, path, runs * width);
+    for (int64_t i = 0; values && i < runs * width; i++)
+        place(subject, first + i / width * stride + i % width, values[i]);
+}
+
+static void read_saves(Study *study, Subject *subject)
+{
+    const int64_t kept = study->plan->component_count;
+    const int64_t count = study->plan->time_count * study->agents * kept;
+    const double *values = count > 0 ? row_read_array(study, subject, "/state", count) : NULL;
+    for (int64_t i = 0; values && i < count; i++)
+        place(subject, i / kept * study->components + study->plan->components[i % kept], values[i]);
+}
+
+static void read_event(Study *study, Subject *subject, int64_t e)
+{
+    const char *name = shoal_model_label(study->plan->model, SHOAL_EVENT, e);
+    const int64_t records = study->plan->events[e].records, first = row_record(study, e, 0);
+    char path[512];
+    (void)snprintf(path, sizeof path, "/events/%s/count", name);
+    read_runs(study, subject, path, study->layout.events[e], 1, 1, 1);
+    if (records == 0)
+        return;
+    (void)snprintf(path, sizeof path, "/events/%s/time", name);
+    read_runs(study, subject, path, first, records, 1, 1 + study->states);
+    (void)snprintf(path, sizeof path, "/events/%s/state", name);
+    read_runs(study, subject, path, first + 1, records, study->states, 1 + study->states);
+}
+
+bool row_read(Study *study, Subject *subject)
+{
+    const Layout *layout = &study->layout;
+    subject->archived = pool_doubles(&subject->pool, layout->size);
+    subject->compared = pool_take(&subject->pool, layout->size, sizeof(bool));
+    if (!study_check_pool(study, &subject->pool))
+        return false;
+    fill(subject->archived, NAN, layout->size);
+    read_saves(study, subject);
+    read_runs(study, subject, "/state_end", layout->end, 1, study->agents * study->states, 0);
+    read_runs(study, subject, "/t_end", layout->t_end, 1, 1, 1);
+    read_runs(study, subject, "/status", layout->status, 1, 1, 1);
+    for (int64_t s = 0; s < study->plan->summary_count; s++)
+        read_runs(study, subject, study->plan->summaries[s].path, layout->summaries + s, 1, 1, 1);
+    for (int64_t e = 0; e < study->events; e++)
+        read_event(study, subject, e);
+    return study->code == SHOAL_OK;
+}
+
+static void name_value(const Study *study, const Value *value, char *name, size_t size)
+{
+    const shoal_model *model = study->plan->model;
+    const char *event = shoal_model_label(model, SHOAL_EVENT, value->event);
+    const char *component =
+        value->component < study->states
+            ? shoal_model_label(model, SHOAL_STATE, value->component)
+            : shoal_model_label(model, SHOAL_OBSERVABLE, value->component - study->states);
+    const long long record = value->number;
+    if (value->kind == VALUE_SAVE || value->kind == VALUE_END)
+        (void)snprintf(name, size, "%s%s", value->kind == VALUE_END ? "end of " : "", component);
+    else if (value->kind == VALUE_T_END || value->kind == VALUE_STATUS)
+        (void)snprintf(name, size, "%s", value->kind == VALUE_T_END ? "t_end" : "status");
+    else if (value->kind == VALUE_SUMMARY)
+        (void)snprintf(name, size, "%s", strrchr(study->plan->summaries[value->number].path, '/') + 1);
+    else if (value->kind == VALUE_EVENT_COUNT)
+        (void)snprintf(name, size, "%s count", event);
+    else
+        (void)snprintf(name, size, "%s #%lld %s", event, record,
+                       value->kind == VALUE_EVENT_TIME ? "time" : component);
+}
+
+void row_describe(const Study *study, const Subject *subject, int64_t index, shoal_comparison *comparison)
+{
+    const Value value = row_value(study, index);
+    const bool of_agent = study->plan->agents > 0 && value.kind <= VALUE_END;
+    comparison->trajectory = subject->index;
+    comparison->agent = of_agent ? value.agent : -1;
+    name_value(study, &value, comparison->what, sizeof comparison->what);
+    comparison->time = subject->archived[study->layout.t_end];
+    if (value.kind == VALUE_SAVE)
+        comparison->time = study->plan->times[value.number];
+    if (value.kind >= VALUE_EVENT_TIME)
+        comparison->time = subject->archived[row_record(study, value.event, value.number)];
+}

@@ -1,0 +1,49 @@
+/* A row holds every result of one trajectory, so that one loop can compare the archive with a reference. */
+#ifndef SHOAL_VALIDATION_ROW_H
+#define SHOAL_VALIDATION_ROW_H
+
+#include "study.h"
+
+typedef enum ValueKind {
+    VALUE_SAVE,
+    VALUE_END,
+    VALUE_T_END,
+    VALUE_STATUS,
+    VALUE_SUMMARY,
+    VALUE_EVENT_COUNT,
+    VALUE_EVENT_TIME,
+    VALUE_EVENT_STATE
+} ValueKind;
+
+typedef struct Value {
+    ValueKind kind;
+    int64_t number;    /* of the save, the summary or the record */
+    int64_t component; /* -1 for times and counts */
+    int64_t agent, event;
+    int64_t width; /* how many values describe the same instant, from the one of component 0 */
+} Value;
+
+bool row_lay_out(Study *study);
+Value row_value(const Study *study, int64_t index);
+
+static inline int64_t row_save(const Study *study, int64_t save, int64_t agent)
+{
+    return study->layout.saves + (save * study->agents + agent) * study->components;
+}
+
+/* The record's time; its state follows. */
+static inline int64_t row_record(const Study *study, int64_t event, int64_t record)
+{
+    return study->layout.events[event] + 1 + record * (1 + study->states);
+}
+
+/* Reads one trajectory's `count` numbers of an array into the subject's pool. NULL on failure. */
+double *row_read_array(Study *study, Subject *subject, const char *path, int64_t count);
+
+/* Fills the subject's `archived`, and marks what the archive holds as compared. */
+bool row_read(Study *study, Subject *subject);
+
+/* Fills in which value this is: the trajectory, agent, name and time. */
+void row_describe(const Study *study, const Subject *subject, int64_t index, shoal_comparison *comparison);
+
+#endif

@@ -1,0 +1,136 @@
+/* The archive under validation, and the trajectory of it that is being checked.
+ *
+ * Times are elapsed, the distance from t0 in the direction of the run, unless they are called absolute. */
+#ifndef SHOAL_VALIDATION_STUDY_H
+#define SHOAL_VALIDATION_STUDY_H
+
+#include <float.h>
+#include <math.h>
+#include <shoal/validate.h>
+#include <string.h>
+
+/* Allocations that end together. Running out of memory sets `failed`, so a caller can check once. */
+typedef struct Pool {
+    struct Piece *pieces;
+    bool failed;
+} Pool;
+
+void *pool_take(Pool *pool, int64_t count, size_t size); /* zeroed */
+void pool_free(Pool *pool);
+static inline double *pool_doubles(Pool *pool, int64_t count)
+{
+    return pool_take(pool, count, sizeof(double));
+}
+
+static inline void copy(double *to, const double *from, int64_t count)
+{
+    memmove(to, from, (size_t)count * sizeof *to);
+}
+
+static inline void fill(double *to, double value, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        to[i] = value;
+}
+
+/* Where each result of one trajectory lies in a flat row of doubles. */
+typedef struct Layout {
+    int64_t saves; /* time x agent x component, with every component, kept or not */
+    int64_t end;   /* agent x state */
+    int64_t t_end, status;
+    int64_t summaries;
+    int64_t events[SHOAL_MAX_EVENTS]; /* the count; then for each record, its time and its state */
+    int64_t size;
+} Layout;
+
+typedef struct Study {
+    shoal_archive *archive;
+    shoal_solver *solver;
+    const shoal_plan *plan;
+    const shoal_hooks *hooks;
+    shoal_validation_options options;
+    int64_t states, params, components, events;
+    int64_t agents; /* 1 without a network */
+    double direction;
+    double epsilon; /* the rounding error of the run's precision */
+    Layout layout;
+    int64_t work;    /* calls of the model so far */
+    shoal_code code; /* the first error */
+} Study;
+
+/* These keep the first error and its message, and return whether there has been none. */
+__attribute__((format(printf, 3, 4))) bool study_fail(Study *study, shoal_code code, const char *format, ...);
+bool study_check(Study *study, shoal_code library_result);
+bool study_check_pool(Study *study, const Pool *pool);
+
+static inline double study_elapsed(const Study *study, double absolute)
+{
+    return study->direction * (absolute - study->plan->t0);
+}
+
+static inline double study_absolute(const Study *study, double elapsed)
+{
+    return study->plan->t0 + study->direction * elapsed;
+}
+
+/* Instants closer to `t` than this differ by rounding alone. */
+static inline double study_blur(const Study *study, double t)
+{
+    return 8 * DBL_EPSILON * (fabs(study->plan->t0) + t);
+}
+
+typedef struct Path {
+    int64_t count;
+    double *times, *values;
+    bool held;
+} Path;
+
+typedef struct Subject {
+    Pool pool;
+    int64_t row, index; /* in the file, and in the ensemble */
+    double span;
+    double horizon; /* the reference can follow the run this far */
+    double *params; /* agent x parameter, before `prepare` */
+    double *start;  /* agent x state */
+    Path *paths;    /* agent x force */
+
+    shoal_status status;
+    double t_end;
+    int64_t attempts;
+    double steps; /* of one agent; at least 1 */
+
+    /* The run's tolerance, widened by its rounding errors. Fixed steps have only the latter. */
+    double rtol, *atol;
+
+    double *archived; /* a row */
+    bool *compared;   /* for each value of the row */
+} Subject;
+
+static inline bool subject_failed(const Subject *subject) { return subject->status > SHOAL_STOPPED; }
+
+/* Free the subject's pool afterwards, even on failure. */
+bool subject_load(Study *study, int64_t row, Subject *subject);
+
+/* Whether the archive's inputs are those that its settings give. If not, `wrong` tells which differs. */
+bool subject_inputs_agree(Study *study, Subject *subject, shoal_comparison *wrong);
+
+/* The rows to check. Those before `required` are the costliest and some failed ones; the rest are shuffled.
+ */
+typedef struct Sample {
+    int64_t *rows; /* NULL for every row in order */
+    int64_t count, required;
+    int64_t pending; /* rows of the file that were never run */
+} Sample;
+
+bool sample_choose(Study *study, Pool *pool, Sample *sample);
+
+/* SplitMix64 (Steele, Lea and Flood, OOPSLA 2014). Seeds are fixed, so a verdict repeats. */
+static inline uint64_t next_random(uint64_t *seed)
+{
+    uint64_t z = *seed += 0x9E3779B97F4A7C15ULL;
+    z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9ULL;
+    z = (z ^ z >> 27) * 0x94D049BB133111EBULL;
+    return z ^ z >> 31;
+}
+
+#endif
