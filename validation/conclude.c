@@ -62,9 +62,9 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
         APPEND(report->notes, "SUNDIALS was not the reference: it does not integrate white noise\n");
     if (plan->noises > 0 && (study->events > 0 || plan->summary_count > 0))
         APPEND(report->notes, "events and summaries under white noise were not checked\n");
-    if (plan->stats || plan->population_count > 0)
+    if (plan->stats)
         APPEND(report->notes,
-               "figures over repeats or agents were not checked, only the states behind them\n");
+               "/stats was not checked, only the trajectories behind it\n");
     if (sample->pending > 0)
         APPEND(report->notes, "the archive is partial: %lld of its trajectories have not been run\n",
                (long long)sample->pending);

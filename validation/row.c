@@ -16,7 +16,8 @@ bool row_lay_out(Study *study)
     layout->end = plan->time_count * study->agents * study->components;
     layout->t_end = layout->end + study->agents * study->states;
     layout->status = layout->t_end + 1;
-    layout->summaries = layout->status + 1;
+    layout->populations = layout->status + 1;
+    layout->summaries = layout->populations + plan->population_count * plan->time_count;
     layout->size = layout->summaries + plan->summary_count;
     for (int64_t e = 0; e < study->events; e++) {
         layout->events[e] = layout->size;
@@ -32,7 +33,7 @@ static Value event_value(const Study *study, int64_t index)
         e--;
     const int64_t offset = index - row_record(study, e, 0), stride = 1 + study->states;
     if (offset < 0)
-        return (Value){.kind = VALUE_EVENT_COUNT, .component = -1, .event = e, .width = 1};
+        return (Value){.kind = VALUE_EVENT_COUNT, .component = -1, .source = e, .width = 1};
     const int64_t component = offset % stride - 1;
     if (component < 0)
         return (Value){VALUE_EVENT_TIME, offset / stride, -1, 0, e, 1};
@@ -50,8 +51,12 @@ Value row_value(const Study *study, int64_t index)
         const int64_t offset = index - layout->end, width = study->states;
         return (Value){VALUE_END, 0, offset % width, offset / width, 0, width};
     }
-    if (index < layout->summaries)
+    if (index < layout->populations)
         return (Value){index == layout->t_end ? VALUE_T_END : VALUE_STATUS, 0, -1, 0, 0, 1};
+    if (index < layout->summaries) {
+        const int64_t offset = index - layout->populations, saves = study->plan->time_count;
+        return (Value){VALUE_POPULATION, offset % saves, -1, 0, offset / saves, 1};
+    }
     const int64_t summary = index - layout->summaries;
     if (summary < study->plan->summary_count)
         return (Value){VALUE_SUMMARY, summary, study->plan->summaries[summary].component, 0, 0, 1};
@@ -134,6 +139,8 @@ bool row_read(Study *study, Subject *subject)
     read_runs(study, subject, "/state_end", layout->end, 1, study->agents * study->states, 0);
     read_runs(study, subject, "/t_end", layout->t_end, 1, 1, 1);
     read_runs(study, subject, "/status", layout->status, 1, 1, 1);
+    for (int64_t f = 0, saves = study->plan->time_count; f < study->plan->population_count; f++)
+        read_runs(study, subject, study->plan->populations[f].path, layout->populations + f * saves, 1, saves, 0);
     for (int64_t s = 0; s < study->plan->summary_count; s++)
         read_runs(study, subject, study->plan->summaries[s].path, layout->summaries + s, 1, 1, 1);
     for (int64_t e = 0; e < study->events; e++)
@@ -144,7 +151,7 @@ bool row_read(Study *study, Subject *subject)
 static void name_value(const Study *study, const Value *value, char *name, size_t size)
 {
     const shoal_model *model = study->plan->model;
-    const char *event = shoal_model_label(model, SHOAL_EVENT, value->event);
+    const char *event = shoal_model_label(model, SHOAL_EVENT, value->source);
     const char *component =
         value->component < study->states
             ? shoal_model_label(model, SHOAL_STATE, value->component)
@@ -154,6 +161,8 @@ static void name_value(const Study *study, const Value *value, char *name, size_
         (void)snprintf(name, size, "%s%s", value->kind == VALUE_END ? "end of " : "", component);
     else if (value->kind == VALUE_T_END || value->kind == VALUE_STATUS)
         (void)snprintf(name, size, "%s", value->kind == VALUE_T_END ? "t_end" : "status");
+    else if (value->kind == VALUE_POPULATION)
+        (void)snprintf(name, size, "%s", strrchr(study->plan->populations[value->source].path, '/') + 1);
     else if (value->kind == VALUE_SUMMARY)
         (void)snprintf(name, size, "%s", strrchr(study->plan->summaries[value->number].path, '/') + 1);
     else if (value->kind == VALUE_EVENT_COUNT)
@@ -171,8 +180,8 @@ void row_describe(const Study *study, const Subject *subject, int64_t index, sho
     comparison->agent = of_agent ? value.agent : -1;
     name_value(study, &value, comparison->what, sizeof comparison->what);
     comparison->time = subject->archived[study->layout.t_end];
-    if (value.kind == VALUE_SAVE)
+    if (value.kind == VALUE_SAVE || value.kind == VALUE_POPULATION)
         comparison->time = study->plan->times[value.number];
     if (value.kind >= VALUE_EVENT_TIME)
-        comparison->time = subject->archived[row_record(study, value.event, value.number)];
+        comparison->time = subject->archived[row_record(study, value.source, value.number)];
 }

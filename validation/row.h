@@ -9,6 +9,7 @@ typedef enum ValueKind {
     VALUE_END,
     VALUE_T_END,
     VALUE_STATUS,
+    VALUE_POPULATION,
     VALUE_SUMMARY,
     VALUE_EVENT_COUNT,
     VALUE_EVENT_TIME,
@@ -19,7 +20,8 @@ typedef struct Value {
     ValueKind kind;
     int64_t number;    /* of the save, the summary or the record */
     int64_t component; /* -1 for times and counts */
-    int64_t agent, event;
+    int64_t agent;
+    int64_t source; /* the event, or the population figure */
     int64_t width; /* how many values describe the same instant, from the one of component 0 */
 } Value;
 

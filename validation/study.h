@@ -38,6 +38,7 @@ typedef struct Layout {
     int64_t saves; /* time x agent x component, with every component, kept or not */
     int64_t end;   /* agent x state */
     int64_t t_end, status;
+    int64_t populations; /* figure x time */
     int64_t summaries;
     int64_t events[SHOAL_MAX_EVENTS]; /* the count; then for each record, its time and its state */
     int64_t size;

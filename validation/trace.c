@@ -241,6 +241,7 @@ static void run(Walk *walk, Games *games)
     if (walk->trace->ending == FINISHED)
         store_end(walk);
     gauge_finish(walk);
+    population_finish(walk, walk->recent);
     study->work += walk->system.work;
 }
 

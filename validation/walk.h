@@ -73,6 +73,11 @@ bool events_fire(Walk *walk, const int *crossed);
 void summaries_follow(Walk *walk, double from);
 void summaries_finish(Walk *walk);
 
+/* ---- population.c ---- */
+
+/* Follows gauge_finish. `scratch` has room for a value of each agent. */
+void population_finish(Walk *walk, double *scratch);
+
 /* ---- games.c ---- */
 
 typedef struct Games {
