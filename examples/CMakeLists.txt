@@ -9,3 +9,7 @@ foreach(source ${drivers})
   shoal_add_test(example_${name} example sh -c "${in_copy}" sh ${CMAKE_CURRENT_SOURCE_DIR}
                  $<TARGET_FILE:example_${name}>)
 endforeach()
+
+if(TARGET shoal_validate)
+  add_subdirectory(porting)
+endif()
