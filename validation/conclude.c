@@ -63,8 +63,7 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
     if (plan->noises > 0 && (study->events > 0 || plan->summary_count > 0))
         APPEND(report->notes, "events and summaries under white noise were not checked\n");
     if (plan->stats)
-        APPEND(report->notes,
-               "/stats was not checked, only the trajectories behind it\n");
+        APPEND(report->notes, "/stats was not checked, only the trajectories behind it\n");
     if (sample->pending > 0)
         APPEND(report->notes, "the archive is partial: %lld of its trajectories have not been run\n",
                (long long)sample->pending);

@@ -140,7 +140,8 @@ bool row_read(Study *study, Subject *subject)
     read_runs(study, subject, "/t_end", layout->t_end, 1, 1, 1);
     read_runs(study, subject, "/status", layout->status, 1, 1, 1);
     for (int64_t f = 0, saves = study->plan->time_count; f < study->plan->population_count; f++)
-        read_runs(study, subject, study->plan->populations[f].path, layout->populations + f * saves, 1, saves, 0);
+        read_runs(study, subject, study->plan->populations[f].path, layout->populations + f * saves, 1, saves,
+                  0);
     for (int64_t s = 0; s < study->plan->summary_count; s++)
         read_runs(study, subject, study->plan->summaries[s].path, layout->summaries + s, 1, 1, 1);
     for (int64_t e = 0; e < study->events; e++)

@@ -22,7 +22,7 @@ typedef struct Value {
     int64_t component; /* -1 for times and counts */
     int64_t agent;
     int64_t source; /* the event, or the population figure */
-    int64_t width; /* how many values describe the same instant, from the one of component 0 */
+    int64_t width;  /* how many values describe the same instant, from the one of component 0 */
 } Value;
 
 bool row_lay_out(Study *study);

@@ -1,4 +1,5 @@
-/* y' = rate y^2 - decay y + a pulse on (1, 1.05). `prepare` derives the decay, so forcing must go through it. */
+/* y' = rate y^2 - decay y + a pulse on (1, 1.05). `prepare` derives the decay, so forcing must go through it.
+ */
 #include <shoal/model.h>
 
 SHOAL_STATES(y);

@@ -101,7 +101,9 @@ def test_the_sample_always_has_the_costliest_trajectory(shoal):
     costliest = np.argmax(read("steps_accepted") + read("steps_rejected"))
     check_planted(shoal, "state", (costliest, 5, 0), 1e-3, options="--sample 1")
     assert re.search(r"Sample +(2[0-4]) of 500 ", check(shoal, "pass", "--sample 20"))
-    assert "1 of 500 trajectories differ" in check_planted(shoal, "state", (77, 5, 0), 1e-3, options="--sample all")
+    assert "1 of 500 trajectories differ" in check_planted(
+        shoal, "state", (77, 5, 0), 1e-3, options="--sample all"
+    )
 
 
 def test_chaos_is_checked_from_each_save_to_the_next(shoal):
@@ -158,7 +160,11 @@ def test_shards_and_continued_runs(shoal):
 
 @pytest.mark.parametrize(
     ("options", "change"),
-    [("--precision f32 --rtol 1e-6", 1e-2), ("--method rk4 --dt 0.004", 1e-3), ("--method euler --dt 1e-4", 0.5)],
+    [
+        ("--precision f32 --rtol 1e-6", 1e-2),
+        ("--method rk4 --dt 0.004", 1e-3),
+        ("--method euler --dt 1e-4", 0.5),
+    ],
 )
 def test_single_precision_and_fixed_steps(shoal, options, change):
     make(shoal, f"lorenz --sweep rho=1:21:3 --time 0:1 --save 8 {options}")
