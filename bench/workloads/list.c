@@ -1,6 +1,6 @@
 #include "../bench.h"
 
-#define WORKLOADS(X) X(lorenz) X(uneven) X(wide) X(maths) X(gbm) X(stiff) X(reduction) X(startup)
+#define WORKLOADS(X) X(lorenz) X(uneven) X(wide) X(maths) X(gbm) X(stiff) X(reduction) X(wealth) X(startup)
 
 #define DECLARE(name) extern const Workload name##_workload;
 WORKLOADS(DECLARE)

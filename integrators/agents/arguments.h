@@ -87,13 +87,15 @@ typedef struct Ledger {
 } Ledger;
 
 typedef struct OutcomesLaunch {
-    Timeline timeline;
+    double t0, t1, exchange_every;
     int64_t count, agents, strands, states;
     int64_t save_count, state_width, watched_width;
     const double *saves, *save_times;
     Ledger of_agents, of_rows;
     uint8_t *failed;
     const uint32_t *spoiled;
+    double pause;     /* elapsed, where the agents now wait */
+    uint64_t *halts;  /* for each row: 0, or the complement of the first pause that found a failed agent */
     Outcome *partial; /* row x strand */
     int64_t *reached; /* for each row, how many of its saves stand */
     double *state, *watched, *state_end;

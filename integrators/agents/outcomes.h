@@ -20,23 +20,26 @@ INLINE void raise_flag(uint8_t *flag)
 
 KERNEL(flag_failures, OutcomesLaunch)
 {
-    EACH_ITEM (unit, arguments->count * arguments->agents)
-        if (is_failure(arguments->of_agents.status[unit]))
+    EACH_ITEM (unit, arguments->count * arguments->agents) {
+        if (is_failure(arguments->of_agents.status[unit])) {
             raise_flag(&arguments->failed[unit / arguments->agents]);
+            atomic_max(&arguments->halts[unit / arguments->agents], ~shoal_bits_f64(arguments->pause));
+        }
+    }
 }
 
-INLINE bool fails_sooner(const Outcome *a, const Outcome *b, double direction)
+INLINE bool fails_sooner(const Outcome *a, const Outcome *b)
 {
     if (!is_failure(a->status) || !is_failure(b->status))
         return is_failure(a->status);
-    return a->t_end == b->t_end ? a->agent < b->agent : direction * a->t_end < direction * b->t_end;
+    return a->t_end == b->t_end ? a->agent < b->agent : a->t_end < b->t_end;
 }
 
-INLINE void absorb(Outcome *whole, const Outcome *part, double direction)
+INLINE void absorb(Outcome *whole, const Outcome *part)
 {
     whole->accepted += part->accepted;
     whole->rejected += part->rejected;
-    if (fails_sooner(part, whole, direction)) {
+    if (fails_sooner(part, whole)) {
         whole->t_end = part->t_end;
         whole->agent = part->agent;
         whole->status = part->status;
@@ -48,24 +51,23 @@ KERNEL(gather_strands, OutcomesLaunch)
     const Ledger *of = &arguments->of_agents;
     EACH_ITEM (item, arguments->count * arguments->strands) {
         const int64_t start = item / arguments->strands * arguments->agents;
-        Outcome whole = {arguments->timeline.t1, 0, 0, 0, STATUS_SUCCESS};
+        Outcome whole = {arguments->t1, 0, 0, 0, STATUS_SUCCESS};
         for (int64_t agent = item % arguments->strands; agent < arguments->agents;
              agent += arguments->strands) {
             const int64_t unit = start + agent;
             const Outcome part = {of->t_end[unit], of->accepted[unit], of->rejected[unit], (uint32_t)agent,
                                   of->status[unit]};
-            absorb(&whole, &part, arguments->timeline.direction);
+            absorb(&whole, &part);
         }
         arguments->partial[item] = whole;
     }
 }
 
-/* The saves up to an agent's failure stand. */
-INLINE int64_t saves_until(const OutcomesLaunch *launch, double t_end)
+/* Of the `made` saves that the other agents wrote, those up to an agent's failure stand. */
+INLINE int64_t saves_until(const OutcomesLaunch *launch, int64_t made, double t_end)
 {
-    const double direction = launch->timeline.direction;
     int64_t count = 0;
-    while (count < launch->save_count && direction * launch->save_times[count] <= direction * t_end)
+    while (count < made && launch->save_times[count] <= t_end)
         count++;
     return count;
 }
@@ -74,16 +76,14 @@ INLINE int64_t saves_until(const OutcomesLaunch *launch, double t_end)
 INLINE int64_t saves_before(const OutcomesLaunch *launch, double elapsed)
 {
     int64_t count = 0;
-    while (count < launch->save_count && !has_reached(launch->timeline.t0, launch->saves[count], elapsed))
+    while (count < launch->save_count && !has_reached(launch->t0, launch->saves[count], elapsed))
         count++;
     return count;
 }
 
-INLINE double time_at(const Timeline *timeline, double elapsed)
+INLINE double time_at(const OutcomesLaunch *launch, double elapsed)
 {
-    const double span = timeline->direction * (timeline->t1 - timeline->t0);
-    return same_instant(timeline->t0, elapsed, span) ? timeline->t1
-                                                     : timeline->t0 + timeline->direction * elapsed;
+    return same_instant(launch->t0, elapsed, launch->t1 - launch->t0) ? launch->t1 : launch->t0 + elapsed;
 }
 
 KERNEL(gather_rows, OutcomesLaunch)
@@ -92,15 +92,17 @@ KERNEL(gather_rows, OutcomesLaunch)
         const Outcome *partial = arguments->partial + row * arguments->strands;
         Outcome whole = partial[0];
         for (int64_t strand = 1; strand < arguments->strands; strand++)
-            absorb(&whole, &partial[strand], arguments->timeline.direction);
+            absorb(&whole, &partial[strand]);
         int64_t reached = arguments->save_count;
         if (arguments->spoiled[row]) {
-            const double elapsed = (double)arguments->spoiled[row] * arguments->timeline.exchange_every;
+            const double elapsed = (double)arguments->spoiled[row] * arguments->exchange_every;
             whole.status = STATUS_NON_FINITE;
-            whole.t_end = time_at(&arguments->timeline, elapsed);
+            whole.t_end = time_at(arguments, elapsed);
             reached = saves_before(arguments, elapsed);
         } else if (is_failure(whole.status)) {
-            reached = saves_until(arguments, whole.t_end);
+            if (arguments->halts[row])
+                reached = saves_before(arguments, shoal_from_bits_f64(~arguments->halts[row]));
+            reached = saves_until(arguments, reached, whole.t_end);
         }
         arguments->reached[row] = reached;
         arguments->of_rows.status[row] = (uint8_t)whole.status;

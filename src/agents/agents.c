@@ -41,6 +41,7 @@ static void carve_work(Work *work, const Plan *plan, const Stepper *stepper, Car
     work->games.spoiled = carve(carver, 1, sizeof(uint32_t));
     work->games.backlog = games_carve(plan, carver);
     work->outcomes.partial = carve(carver, strands_for(agents), sizeof(Outcome));
+    work->outcomes.halts = carve(carver, 1, sizeof(uint64_t));
     work->outcomes.reached = carve(carver, 1, sizeof(int64_t));
     work->population = population_carve(plan, carver);
 }
@@ -92,7 +93,9 @@ static void describe_outcomes(Work *work, const Job *job)
 {
     const Launch *stepping = &work->stepping;
     OutcomesLaunch *outcomes = &work->outcomes;
-    outcomes->timeline = stepping->timeline;
+    outcomes->t0 = stepping->timeline.t0;
+    outcomes->t1 = stepping->timeline.t1;
+    outcomes->exchange_every = stepping->timeline.exchange_every;
     outcomes->count = stepping->count;
     outcomes->agents = stepping->agents;
     outcomes->strands = strands_for(stepping->agents);
@@ -123,7 +126,7 @@ static bool precedes(const Plan *plan, double a, double b) { return !has_reached
  * is the last one before the next save. `save` counts the saves that precede the sweeps so far. */
 static int64_t last_of_series(const Plan *plan, int64_t sweep, int64_t *save)
 {
-    if (plan->view.method || plan->view.force_count > 0)
+    if (plan->view.method)
         return sweep;
     const double *saves = plan->launch.saves;
     while (*save < plan->view.time_count && precedes(plan, saves[*save], instant_of(plan, sweep)))
@@ -147,7 +150,7 @@ static shoal_code enqueue_exchanges(const Agents *agents, Job *job, const Steppe
     work->games.links = work->networks.links;
     for (int64_t sweep = 0, save = 0; sweep < plan->view.exchanges; sweep += work->games.sweeps) {
         const int64_t last = last_of_series(plan, sweep, &save);
-        stepping->pause = instant_of(plan, last);
+        stepping->pause = work->outcomes.pause = instant_of(plan, last);
         TRY(stepper_enqueue(stepper, job->device, job->queue, stepping));
         TRY(job_launch_items(job, &agents->flag_failures, job->count * plan->view.agents, &work->outcomes));
         work->games.sweep = (uint32_t)sweep;
@@ -176,11 +179,14 @@ shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepp
     carve_work(&work, job.plan, stepper, &(Carver){.base = scratch, .rows = job.count});
     work.stepping.failed = work.games.failed;
     work.stepping.resuming = 0;
+    if (!job.plan->view.method)
+        work.stepping.max_attempts = 1;
     describe_games(&work.games, &work.stepping);
     describe_outcomes(&work, &job);
 
     TRY(device->ops->fill(device, queue, work.games.failed, 0, (size_t)job.count));
     TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
+    TRY(device->ops->fill(device, queue, work.outcomes.halts, 0, (size_t)job.count * sizeof(uint64_t)));
     if (job.plan->view.exchanges > 0)
         TRY(enqueue_exchanges(agents, &job, stepper, &work));
     work.stepping.pause = INFINITY;
