@@ -36,7 +36,8 @@ INLINE lanes step_end(const Launch *launch, const Pack *pack, Step *step)
 {
     if (!SHOAL_ADAPTIVE) {
         step->length = pack->fixed_step;
-        return (pack->steps_taken + splat(1)) * pack->fixed_step;
+        step->number = pack->steps_taken + splat(1);
+        return step->number * pack->fixed_step;
     }
     /* The length is a difference of clock readings, so the clock gathers no rounding error. */
     const lanes end = least(pack->clock + from_log(bounded_stride(launch, pack)), pack->limit);

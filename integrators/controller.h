@@ -55,7 +55,7 @@ INLINE void judge_fixed(Step *step)
 {
     step->finite = all_or_none(1);
     EACH_STATE (i)
-        step->finite &= log_lanes(step->y[i]) < splat_int(LOG_OF_INFINITY);
+        step->finite &= abs_lanes(step->y[i]) < splat((real)never());
     step->accepted = step->finite;
     step->strained = invert(step->finite);
 }
@@ -70,7 +70,8 @@ INLINE void judge_adaptive(const Arguments *arguments, const Pack *pack, Step *s
     level += level - most_int(level, coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
 #endif
     step->finite = top < splat_int(LOG_OF_INFINITY);
-    level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))), splat_int(LEVEL_HIGH));
+    level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))),
+                      splat_int(LEVEL_HIGH));
     step->accepted = level < splat_int(0);
     step->error_level = level;
 
@@ -93,9 +94,9 @@ INLINE void judge(const Arguments *arguments, const Pack *pack, Step *step)
 INLINE void control(Pack *pack, const Step *step)
 {
     pack->stride = step->stride;
+    pack->accepted = choose_int(step->accepted, pack->accepted + splat_int(1), pack->accepted);
     pack->last_error = choose_int(step->accepted, most_int(step->error_level, splat_int(LEVEL_REMEMBERED)),
                                   pack->last_error);
-    
 }
 
 /* A step that a boundary cut short, and that went well, says nothing against the stride before it. */

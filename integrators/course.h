@@ -59,7 +59,7 @@ INLINE void release_lane(const Launch *launch, Pack *pack, int l, double time)
     launch->status[unit] = (uint8_t)pack->course[l].status;
     launch->t_end[unit] = time;
     launch->accepted[unit] = LANE(pack->accepted, l);
-launch->rejected[unit] = LANE(pack->attempts, l) - LANE(pack->accepted, l);
+    launch->rejected[unit] = LANE(pack->attempts, l) - LANE(pack->accepted, l);
     LANE(pack->live, l) = NO;
     stop_clock(pack, l);
 }
@@ -95,7 +95,7 @@ INLINE void settle(const Arguments *arguments, Pack *pack, int l)
         save_present(arguments, pack, l);
         if (course->status == STATUS_PENDING && at_end)
             course->status = STATUS_SUCCESS;
-        if (course->status == STATUS_PENDING &&
+        if (course->status == STATUS_PENDING && SHOAL_MOVES &&
             (LANE(pack->attempts, l) >= LANE(pack->allowed, l) || noise_is_spent(pack, l)))
             course->status = STATUS_TOO_MANY_STEPS;
     }

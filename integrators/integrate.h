@@ -27,6 +27,12 @@
 /* Events and summaries look inside every step. */
 #define WATCHES_STEPS (SHOAL_N_EVENTS || SHOAL_N_SUMMARIES)
 
+#if SHOAL_N_WIENER && SHOAL_ADAPTIVE
+#define STEP_END node_end
+#else
+#define STEP_END step_end
+#endif
+
 /* Lanes that begin a leg need their slope anew, and new ones a first step. */
 INLINE void restart(const Arguments *arguments, Pack *pack)
 {
@@ -42,60 +48,71 @@ INLINE void restart(const Arguments *arguments, Pack *pack)
     pack->fresh = all_or_none(0);
 }
 
-/* Proposes and judges one step in every lane. Returns whether any needs more than advance(). */
-INLINE int attempt(const Arguments *arguments, Pack *packs, Step *steps)
+/* Proposes and judges one step in every lane. Returns whether any of the `live` needs more than advance(). */
+INLINE int attempt(const Arguments *arguments, Pack *packs, Step *steps, const int *live)
 {
-    const Launch *launch = &arguments->launch;
     agree_on_stride(packs);
     EACH_PACK (p) {
-        Pack *pack = &packs[p];
-        Step *step = &steps[p];
-        frame_step(launch, pack, step,
-                   SHOAL_N_WIENER && SHOAL_ADAPTIVE ? node_end(launch, pack, step)
-                                                    : step_end(launch, pack, step));
-        propose(arguments, pack, step);
-        judge(arguments, pack, step);
+        frame_step(&arguments->launch, &packs[p], &steps[p],
+                   STEP_END(&arguments->launch, &packs[p], &steps[p]));
+        propose(arguments, &packs[p], &steps[p]);
+        judge(arguments, &packs[p], &steps[p]);
     }
     agree_on_verdict(packs, steps);
     int due = WATCHES_STEPS;
     EACH_PACK (p) {
-        const mask marked =
-            steps[p].accepted & (steps[p].end.clock >= (SHOAL_INTERPOLATES ? packs[p].mark : packs[p].limit));
-        due |= any_lane(packs[p].live & (marked | steps[p].strained));
+        const mask marked = steps[p].end.clock >= (SHOAL_INTERPOLATES ? packs[p].mark : packs[p].limit);
+        due |= live[p] & lane_set((SHOAL_ADAPTIVE ? steps[p].accepted & marked : marked) | steps[p].strained);
     }
     return due;
 }
 
-INLINE void advance(Pack *pack, const Step *step)
+INLINE void advance(Pack *pack, const Step *step, mask accepted)
 {
     EACH_STATE (i) {
-        pack->y[i] = choose(step->accepted, step->y[i], pack->y[i]);
+        pack->y[i] = choose(accepted, step->y[i], pack->y[i]);
         if (FSAL)
-            pack->slope[i] = choose(step->accepted, step->k[FSAL ? STAGES : 0][i], pack->slope[i]);
+            pack->slope[i] = choose(accepted, step->k[FSAL ? STAGES : 0][i], pack->slope[i]);
     }
-    pack->clock = choose(step->accepted, step->end.clock, pack->clock);
+    pack->clock = choose(accepted, step->end.clock, pack->clock);
     if (SHOAL_ADAPTIVE)
         control(pack, step);
     else
-        pack->steps_taken = choose(step->accepted, pack->steps_taken + splat(1), pack->steps_taken);
-    pack->accepted = choose_int(step->accepted, pack->accepted + splat_int(1), pack->accepted);
-    advance_noise(pack, step);
+        pack->steps_taken = choose(accepted, step->number, pack->steps_taken);
+    advance_noise(pack, step, accepted);
 }
 
-/* The hot loop. Returns the number of attempts, of which the last is still to be advanced. It opens with a step
- * that is refused, so that its one exit is at the bottom: otherwise compilers make two copies of attempt(). */
+/* A step for which advance() changes nothing. */
+INLINE void stand_still(Pack *pack, Step *step)
+{
+    step->accepted = all_or_none(0);
+    step->stride = pack->stride;
+    if (SHOAL_ADAPTIVE)
+        return;
+    EACH_STATE (i) {
+        step->y[i] = pack->y[i];
+        step->k[FSAL ? STAGES : 0][i] = pack->slope[i];
+    }
+    step->end.clock = pack->clock;
+    step->number = pack->steps_taken;
+    hold_noise(pack, step);
+}
+
+/* The hot loop. Returns the number of attempts, of which the last is still to be advanced. It opens by
+ * standing still, so that its one exit is at the bottom: otherwise compilers make two copies of attempt(). */
 INLINE int32_t march(const Arguments *arguments, Pack *packs, Step *steps, int32_t allowed)
 {
-    EACH_PACK (p) {
-        steps[p].accepted = all_or_none(0);
-        steps[p].stride = packs[p].stride;
-    }
+    int live[PACKS], due = 0;
     int32_t attempts = 0;
-    int due = 0;
+    EACH_PACK (p) {
+        live[p] = lane_set(packs[p].live);
+        stand_still(&packs[p], &steps[p]);
+    }
     do {
+        /* A fixed step that fails ends the loop, so those in it have all been accepted. */
         EACH_PACK (p)
-            advance(&packs[p], &steps[p]);
-        due = attempt(arguments, packs, steps);
+            advance(&packs[p], &steps[p], SHOAL_ADAPTIVE ? steps[p].accepted : all_or_none(1));
+        due = attempt(arguments, packs, steps, live);
     } while (!due & (++attempts < allowed));
     return attempts;
 }
@@ -125,8 +142,10 @@ INLINE void advance_with_care(const Launch *launch, Pack *pack, Step *step, int3
         cut_at[l] = elapsed_in(pack, step, l, LANE(step->reach, l));
     if (SHOAL_ADAPTIVE)
         keep_stride(pack, step, arrived);
-    
-    advance(pack, step);
+    else
+        pack->accepted += choose_int(pack->live, splat_int(attempts), splat_int(0)) -
+                          choose_int(step->accepted, splat_int(0), splat_int(1));
+    advance(pack, step, step->accepted);
     pack->attempts += choose_int(pack->live, splat_int(attempts), splat_int(0));
     EACH_LANE_IN (l, pack->live & (arrived | step->strained | step->cut | (pack->attempts >= pack->allowed)))
         conclude(launch, pack, step, l, SHOAL_N_EVENTS && LANE(step->cut, l) ? cut_at[l] : 0);

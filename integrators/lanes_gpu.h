@@ -22,6 +22,7 @@ INLINE lanes choose(mask m, lanes a, lanes b) { return m ? a : b; }
 INLINE ints choose_int(mask m, ints a, ints b) { return m ? a : b; }
 INLINE lanes fma_lanes(lanes a, lanes b, lanes c) { return fused(a, b, c); }
 INLINE lanes abs_lanes(lanes x) { return ::fabs(x); }
+INLINE int lane_set(mask m) { return (int)__ballot_sync(WHOLE_WARP, m); }
 INLINE bool any_lane(mask m) { return __any_sync(WHOLE_WARP, m); }
 
 #if SHOAL_SINGLE

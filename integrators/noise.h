@@ -43,12 +43,14 @@ INLINE int noise_is_spent(const Pack *pack, int l)
     return SHOAL_ADAPTIVE && LANE(pack->cell, l) >= ADAPTIVE_CELLS;
 }
 
-INLINE void advance_noise(Pack *pack, const Step *step)
+/* Where the lane stands on its path. */
+INLINE ints *noise_place(Pack *pack) { return SHOAL_ADAPTIVE ? &pack->position : &pack->cell; }
+
+INLINE void hold_noise(Pack *pack, Step *step) { step->next_noise = *noise_place(pack); }
+
+INLINE void advance_noise(Pack *pack, const Step *step, mask accepted)
 {
-    if (SHOAL_ADAPTIVE)
-        pack->position = choose_int(step->accepted, step->position, pack->position);
-    else
-        pack->cell = choose_int(step->accepted, pack->cell + splat_int(1), pack->cell);
+    *noise_place(pack) = choose_int(accepted, step->next_noise, *noise_place(pack));
 }
 
 /* ---- Fixed steps ---- */
@@ -99,6 +101,7 @@ INLINE void draw_fixed(const Launch *launch, Pack *pack, Step *step, int with_ar
             draw_cells(launch, pack, SHOAL_FOR_AREA, pack->areas);
         pack->drawn_until = (pack->cell | splat_int(CELLS - 1)) + splat_int(1);
     }
+    step->next_noise = pack->cell + splat_int(1);
     step->root_length = pack->root_step;
     EACH_INDEX (j, NOISES) {
         step->dw[j] = step->root_length * this_cell(pack, pack->normals, j);
@@ -116,14 +119,14 @@ INLINE lanes node_end(const Launch *launch, const Pack *pack, Step *step)
         (log_lanes(pack->limit) - bounded_stride(launch, pack) + splat_int(OCTAVE - 1)) >> OCTAVE_BITS;
     lanes end = splat(0);
     step->length = splat(0);
-    step->level = step->position = splat_int(0);
+    step->level = step->next_noise = splat_int(0);
     EACH_LANE_IN (l, pack->live) {
         const uint32_t position = (uint32_t)LANE(pack->position, l);
         const int level =
             LARGER(level_of(position), LANE(wanted, l) < FINEST_LEVEL ? (int)LANE(wanted, l) : FINEST_LEVEL);
         const uint32_t width = 1U << (POSITION_BITS - level);
         LANE(step->level, l) = level;
-        LANE(step->position, l) = (int32_t)(position + width);
+        LANE(step->next_noise, l) = (int32_t)(position + width);
         LANE(step->length, l) = (real)width * (real)0x1p-31 * LANE(pack->limit, l);
         LANE(end, l) = (real)(position + width) * (real)0x1p-31 * LANE(pack->limit, l);
     }

@@ -103,8 +103,10 @@ typedef struct Moment {
 typedef struct Step {
     lanes h; /* signed, in the direction of the run */
     lanes length;
-    Moment begin, end;    /* on this step's side of any boundary */
-    ints level, position; /* of an adaptive stochastic step, and of its end */
+    Moment begin, end; /* on this step's side of any boundary */
+    lanes number;      /* of a fixed step in its leg, from 1 */
+    ints level;        /* of an adaptive stochastic step in its tree */
+    ints next_noise;   /* the cell, or if adaptive the position, that follows it */
 
     lanes k[DENSE_STAGES][DIM];
     lanes root_length, dw[SLOTS(SHOAL_N_WIENER)], area[SLOTS(SHOAL_N_WIENER)];

@@ -12,6 +12,16 @@ SHOAL_INLINE double shoal_fma_f64(double a, double b, double c) { return __fma_r
 SHOAL_INLINE float shoal_fma_f32(float a, float b, float c) { return __fmaf_rn(a, b, c); }
 SHOAL_INLINE double shoal_sqrt_f64(double x) { return __dsqrt_rn(x); }
 SHOAL_INLINE float shoal_sqrt_f32(float x) { return __fsqrt_rn(x); }
+
+/* For x from 2^-100 to 2^100: the correctly rounded root, without the branch for other arguments. */
+SHOAL_INLINE float shoal_sqrt_tame_f32(float x)
+{
+    float estimate;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+    const float root = __fmul_rn(x, estimate);
+    return __fmaf_rn(__fmaf_rn(-root, root, x), __fmul_rn(estimate, 0.5F), root);
+}
+
 SHOAL_INLINE uint64_t shoal_bits_f64(double x) { return (uint64_t)__double_as_longlong(x); }
 SHOAL_INLINE uint32_t shoal_bits_f32(float x) { return __float_as_uint(x); }
 SHOAL_INLINE double shoal_from_bits_f64(uint64_t bits) { return __longlong_as_double((long long)bits); }
@@ -33,6 +43,7 @@ SHOAL_INLINE double shoal_fma_f64(double a, double b, double c) { return __built
 SHOAL_INLINE float shoal_fma_f32(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 SHOAL_INLINE double shoal_sqrt_f64(double x) { return __builtin_sqrt(x); }
 SHOAL_INLINE float shoal_sqrt_f32(float x) { return __builtin_sqrtf(x); }
+SHOAL_INLINE float shoal_sqrt_tame_f32(float x) { return __builtin_sqrtf(x); }
 SHOAL_INLINE uint64_t shoal_bits_f64(double x) { return ((shoal_pun_f64){.value = x}).bits; }
 SHOAL_INLINE uint32_t shoal_bits_f32(float x) { return ((shoal_pun_f32){.value = x}).bits; }
 SHOAL_INLINE double shoal_from_bits_f64(uint64_t bits) { return ((shoal_pun_f64){.bits = bits}).value; }

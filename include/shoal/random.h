@@ -116,7 +116,8 @@ SHOAL_INLINE shoal_pair_f64 shoal_to_normals_f64(uint32_t radial, uint32_t angul
 /* The same two values in single precision. The polynomials are Chebyshev interpolants, good to 5e-8. */
 SHOAL_INLINE shoal_pair_f32 shoal_to_normals_f32(uint32_t radial, uint32_t angular)
 {
-    const float length = shoal_sqrt_f32(-2 * shoal_log_f32(shoal_fma_f32((float)radial, 0x1p-32F, 0x1p-33F)));
+    const float below_one = shoal_fma_f32((float)radial, 0x1.fffffep-33F, 0x1p-33F);
+    const float length = shoal_sqrt_tame_f32(-2 * shoal_log_f32(below_one));
     const float radius = shoal_from_bits_f32(shoal_bits_f32(length) ^ (angular & 0x80000000U));
     const float x = (float)(int32_t)(angular << 1 | 1) * 0x1p-31F, z = x * x;
     float s = shoal_fma_f32(shoal_fma_f32(0.000151671704F, z, -0.00467414384F), z, 0.0796899183F);
