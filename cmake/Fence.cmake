@@ -26,6 +26,19 @@ function(collect out pattern code)
   set(${out} ${${out}} PARENT_SCOPE)
 endfunction()
 
+# A name that is a function in one kernel and a macro in another cannot be renamed by a macro. write_fence
+# lists such names in `twofold`, and this renames them in a file's text. Two passes, as matches can overlap.
+function(rename_twofold variable)
+  list(JOIN twofold "|" choices)
+  set(text "${${variable}}")
+  foreach(pass 1 2)
+    if(twofold)
+      string(REGEX REPLACE "([^A-Za-z0-9_])(${choices})\\(" "\\1shoal_engine_\\2(" text "${text}")
+    endif()
+  endforeach()
+  set(${variable} "${text}" PARENT_SCOPE)
+endfunction()
+
 function(write_fence folder)
   foreach(file IN LISTS ARGN)
     read_code(${file} code)
@@ -41,6 +54,12 @@ function(write_fence folder)
 
   list(REMOVE_DUPLICATES macros)
   list(REMOVE_DUPLICATES names)
+  foreach(name IN LISTS names)
+    if(name IN_LIST macros AND name MATCHES "^[a-z]")
+      list(APPEND both ${name})
+    endif()
+  endforeach()
+  set(twofold ${both} PARENT_SCOPE)
   list(REMOVE_ITEM names ${macros} enum struct union void int float double real Random State Params Noises
        Observables Events)
   list(FILTER names EXCLUDE REGEX "^(shoal_|SHOAL_|_)|_t$")

@@ -13,13 +13,16 @@ nullptr"""
 MODEL = """
 SHOAL_STATES(x);
 SHOAL_PARAMS(k);
-SHOAL_EVENTS(zero);
 void initial(const Params *p, State *s) { s->x = 1; }
 void rhs(real t, const State *s, const Params *p, State *d) { d->x = -p->k * s->x; }
-void events(real t, const State *s, const Params *p, Events *g) { g->zero = s->x; }
 #ifdef NOISY
 void diffusion(real t, const State *s, const Params *p, State *g) { g->x = 1; }
+#endif
+#ifdef AGENTS
 void exchange(State *a, State *b, const Params *pa, const Params *pb, Random *rng) { a->x = b->x; }
+#else
+SHOAL_EVENTS(zero);
+void events(real t, const State *s, const Params *p, Events *g) { g->zero = s->x; }
 #endif
 """
 
@@ -46,7 +49,7 @@ def greedy_model(source_dir):
     )
     headers = [file for file in (source_dir / "integrators").rglob("*.h") if "standins" not in file.parts]
     names = set().union(*(identifiers(file.read_text()) for file in headers))
-    names -= identifiers(public) | set(KEYWORDS.split()) | {"NULL", "NOISY"}
+    names -= identifiers(public) | set(KEYWORDS.split()) | {"NULL", "NOISY", "AGENTS"}
     names = sorted(name for name in names if not name.startswith(("shoal_", "SHOAL_")))
     assert {"Launch", "INLINE", "STATUS_SUCCESS"} <= set(names)
     checks = "".join(
@@ -60,7 +63,8 @@ def greedy_model(source_dir):
     [
         "--force k=ou:sigma=1,tau=1 --summary x:min,std --record zero:2 --save 3 --warp-agreement",
         "--method rodas4 --precision f32",
-        "-D NOISY --method sriw1 --save 3 --network ring:8:2 --exchange-every 0.5",
+        "-D NOISY --method sriw1 --save 3",
+        "-D AGENTS --network ring:8:2 --exchange-every 0.5",
     ],
 )
 def test_a_model_may_use_every_name_of_the_engine(shoal, greedy_model, options):
