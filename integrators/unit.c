@@ -2,7 +2,7 @@
  * named shoal_*, and cmake/Fence.cmake those under fence/.
  *
  * The engine comes first, out of reach of the model's macros. Its own macros are then undefined. Its other
- * names are hidden by a prefix on the CPU, and by the model's namespace on a GPU. */
+ * names are hidden by a prefix on the CPU, and by a namespace on a GPU. */
 #include "shoal_recipe.h"
 
 #ifdef SHOAL_LIBMVEC
@@ -17,7 +17,14 @@
 #include <shoal/model.h>
 
 #ifdef SHOAL_ENGINE
+#ifdef __CUDACC__
+namespace shoal_engine
+{
+#endif
 #include SHOAL_ENGINE
+#ifdef __CUDACC__
+}
+#endif
 #include "fence/close.h"
 #endif
 

@@ -11,6 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Kernels take their arguments as __grid_constant__. */
+enum { OLDEST_CAPABILITY = 70 };
+
 /* Version 13 dropped the GPUs before compute capability 7.5. */
 static struct {
     int major;
@@ -117,6 +120,9 @@ static bool supports(const Nvrtc *nvrtc, int capability)
 shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    if (capability < OLDEST_CAPABILITY)
+        return FAIL(SHOAL_ERROR_DEVICE, "a GPU of compute capability %d.%d is too old: Shoal needs 7.0",
+                    capability / 10, capability % 10);
     const Nvrtc *unfit = NULL;
     for (size_t i = 0; i < COUNT_OF(versions); i++) {
         pthread_mutex_lock(&lock);
@@ -135,7 +141,7 @@ shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc)
     if (unfit)
         return FAIL(SHOAL_ERROR_DEVICE, "NVRTC %d.%d cannot build for compute capability %d.%d: install %s",
                     unfit->major, unfit->minor, capability / 10, capability % 10,
-                    capability < 75 ? "CUDA 12, which serves 5.0 and later" : "a newer CUDA toolkit");
+                    capability < 75 ? "CUDA 12" : "a newer CUDA toolkit");
     return FAIL(SHOAL_ERROR_DEVICE,
                 "cannot find NVRTC (libnvrtc.so.13 or .12): install the CUDA toolkit, or set CUDA_HOME");
 }

@@ -21,6 +21,10 @@ static const real table[2][2] = {{0, 1}, {INFINITY, NAN}};
 typedef struct Input {
     real first, second;
 } Input, Force, Launch, Worker;
+typedef struct Tally Tally;
+struct Tally {
+    real sum;
+};
 enum { STATUS_SUCCESS = 1, INLINE = 1 };
 #define index 1
 #define worker 1

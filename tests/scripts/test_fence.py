@@ -8,7 +8,7 @@ import pytest
 KEYWORDS = """auto break case char const continue default defined do double else enum extern float for goto if
 inline int long register restrict return short signed sizeof static struct switch typedef union unsigned void
 volatile while asm typeof bool true false and or not xor compl bitand bitor alignas alignof static_assert
-nullptr"""
+nullptr constexpr template typename namespace using"""
 
 MODEL = """
 SHOAL_STATES(x);

@@ -134,7 +134,8 @@ TEST(what_only_the_gpu_refuses_is_explained)
         assert_non_null(strstr(shoal_error_message(), scratch_path("only_c.c(")));
         shoal_model_free(model);
     }
-    assert_fails(compile_gpu_ready(21), SHOAL_ERROR_DEVICE, "compute capability 2.1");
+    assert_fails(compile_gpu_ready(61), SHOAL_ERROR_DEVICE, "6.1 is too old");
+    assert_fails(compile_gpu_ready(990), SHOAL_ERROR_DEVICE, "a newer CUDA toolkit");
 }
 
 TEST(single_precision_names_the_lines_that_promote)
