@@ -31,9 +31,9 @@ bool writer_found_whole(const Writer *writer);
 /* Creates the partial file, or takes it up. `devices` is a list as in devices.h. */
 shoal_code writer_begin(Writer *writer, const char *devices);
 
-/* The sink's two functions; `writer` is a Writer. */
-shoal_code writer_next(void *writer, int64_t most, int64_t *first, int64_t *count);
-shoal_code writer_deliver(void *writer, const Batch *batch);
+/* The sink's two functions; `context` is a Writer. */
+shoal_code writer_next(void *context, int64_t most, int64_t *first, int64_t *count);
+shoal_code writer_deliver(void *context, const Batch *batch);
 
 /* Commits what is done. If `outcome` is success, gives the archive its final name. Returns the first failure.
  */

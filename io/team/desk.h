@@ -19,8 +19,8 @@ void desk_note(Desk *desk, int rank, shoal_code code);
 bool desk_is_stopping(Desk *desk);
 int64_t desk_done(Desk *desk);
 
-/* The sink's two functions; `desk` is a Desk. A failure is noted there, and not returned. */
-shoal_code desk_next(void *desk, int64_t most, int64_t *first, int64_t *count);
-shoal_code desk_deliver(void *desk, const Batch *batch);
+/* The sink's two functions; `context` is a Desk. A failure is noted there, and not returned. */
+shoal_code desk_next(void *context, int64_t most, int64_t *first, int64_t *count);
+shoal_code desk_deliver(void *context, const Batch *batch);
 
 #endif
