@@ -1,4 +1,5 @@
 /* Matches a table's headings with the names that it may set. */
+#include "base/util.h"
 #include "io/read/table.h"
 
 #include <stdlib.h>
@@ -97,11 +98,26 @@ static bool counts_rows(Cell heading)
     return heading.length == 0 || cell_is_one_of(heading, "id idx index row run case name label unnamed0");
 }
 
+static bool is_symbol_of(Cell heading, const char *name)
+{
+    static const char *const greek[] = {"alpha",   "beta", "gamma", "delta",  "epsilon", "zeta", "eta",
+                                        "theta",   "iota", "kappa", "lambda", "mu",      "nu",   "xi",
+                                        "omicron", "pi",   "rho",   "sigma",  "sigma",   "tau",  "upsilon",
+                                        "phi",     "chi",  "psi",   "omega"};
+    if (heading.length != 2 || (heading.text[0] & 0xe0) != 0xc0)
+        return false;
+    const unsigned point = (heading.text[0] & 0x1fU) << 6 | (heading.text[1] & 0x3fU), letter = point - 0x3b1;
+    return cell_compare(cell_of(name), point == 0xb5              ? "mu"
+                                       : letter < COUNT_OF(greek) ? greek[letter]
+                                                                  : "") == 0;
+}
+
 /* "q_2" for q[2], "x0" for x, or "q" and "q[9]" for an element of q. */
 static bool is_other_spelling(Cell heading, const char *name)
 {
     const size_t stem = strcspn(name, "[");
-    if (cell_is_one_of(heading, name))
+    if (cell_is_one_of(heading, name) || is_symbol_of(heading, name) ||
+        (!strcmp(name, "t1") && cell_is_one_of(heading, "tend tmax tfinal tstop")))
         return true;
     if (name[stem] == '[')
         return (size_t)heading.length >= stem && memcmp(heading.text, name, stem) == 0 &&

@@ -13,6 +13,8 @@ typedef struct Survey {
     bool first_has_third_id, extra_columns;
     int64_t first_ids[2];  /* the values, if they are whole */
     int64_t first_uses[2]; /* how often the first two agents appear */
+    int64_t zeros[2];      /* rows with 0 on the diagonal, were the file a matrix without or with row names */
+    int64_t relations;     /* rows that read as "NAME RELATION NAME", with the first row's relation */
 } Survey;
 
 /* Without NetworkX's attributes in braces. */
@@ -47,6 +49,19 @@ static shoal_code check_width(const Row *row, const EdgeLayout *layout, Survey *
                          : "a name with spaces needs quotation marks");
 }
 
+/* An arrow, or a piece of a tuple such as "(1, 2)". */
+static bool is_fragment(Cell id)
+{
+    int depth = 0, marks = 0;
+    for (int i = 0; i < id.length; i++) {
+        depth += (id.text[i] == '(' || id.text[i] == '[') - (id.text[i] == ')' || id.text[i] == ']');
+        marks += strchr("-<>=:", id.text[i]) != NULL;
+        if (depth < 0)
+            break;
+    }
+    return !id.quoted && (depth != 0 || marks == id.length);
+}
+
 static shoal_code read_end(Graph *graph, const EdgeLayout *layout, int column, int64_t *value,
                            int32_t *number)
 {
@@ -58,11 +73,23 @@ static shoal_code read_end(Graph *graph, const EdgeLayout *layout, int column, i
     if (layout->whole && !cell_whole(id, value))
         return FAIL_AT(row, column, "an id must be a whole number from 0, as the others are, not '%s'",
                        cell_show(id).text);
+    if (!layout->whole && is_fragment(id))
+        return FAIL_AT(row, column,
+                       "'%s' looks like part of other notation; put a name such as this in quotation marks",
+                       cell_show(id).text);
     TRY(ids_add(&graph->ids, id, layout->whole, number));
     if (graph->ids.count > graph->most_agents)
         return FAIL_AT(row, column, "there are more than the limit of %" PRId64 " agents",
                        graph->most_agents);
     return SHOAL_OK;
+}
+
+static void note_shape(const Row *row, int32_t second_end, Survey *survey)
+{
+    Reading reading;
+    for (int shift = 0; shift < 2 && survey->rows + shift < row->count; shift++)
+        survey->zeros[shift] += cell_number(row->cells[survey->rows + shift], &reading) && reading.value == 0;
+    survey->relations += second_end == 1 && width_of(row) == 3 && !row_has_numbers(row);
 }
 
 static shoal_code read_link(Graph *graph, const EdgeLayout *layout, Survey *survey)
@@ -79,6 +106,7 @@ static shoal_code read_link(Graph *graph, const EdgeLayout *layout, Survey *surv
     if (width_of(&graph->row) == graph->row.count)
         TRY(row_check(&graph->row));
     TRY(check_width(&graph->row, layout, survey));
+    note_shape(&graph->row, ends[1], survey);
     if (survey->rows++ == 0)
         memcpy(survey->first_ids, values, sizeof values);
     return graph_add_link(graph, ends[0], ends[1]);
@@ -88,11 +116,16 @@ static shoal_code refuse_lookalikes(const Graph *graph, const EdgeLayout *layout
 {
     const int64_t agents = graph->ids.count;
     const int64_t alone = (survey->first_uses[0] == 1) + (survey->first_uses[1] == 1);
-    if (layout->whole && agents <= 2 && survey->rows >= 3 && survey->rows == survey->first_width)
+    const int64_t shift = survey->first_width - survey->rows;
+    if (survey->rows >= 3 && (shift == 0 || shift == 1) &&
+        (agents <= 2 || survey->zeros[shift] == survey->rows))
         return FAIL(SHOAL_ERROR_INPUT,
                     "this looks like an adjacency matrix; save it as an edge list or Matrix Market file");
     if (layout->has_header)
         return SHOAL_OK;
+    if (survey->rows >= 2 && survey->relations == survey->rows)
+        return FAIL(SHOAL_ERROR_INPUT, "column 2 could be an agent or a relation; name the agents' columns "
+                                       "'source' and 'target' in a header");
     const bool counts = layout->whole && alone > 0 && survey->first_ids[1] == survey->rows - 1 &&
                         survey->first_ids[0] == agents - alone;
     const bool headings = !layout->whole && alone == 2 && agents < 2 * survey->rows;

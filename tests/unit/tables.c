@@ -79,6 +79,8 @@ static const Sample faults[] = {
     {"alpha,sigmoidal\n1,2\n", "no column matches"},
     {"rho,sigam\n1,2\n", "column 2, 'sigam', matches no name; did you mean 'sigma'"},
     {"rh0\n1\n", "did you mean 'rho'"},
+    {"rho,\u03c3\n1,2\n", "did you mean 'sigma'"},
+    {"rho,t_end\n1,2\n", "did you mean 't1'"},
     {"rho,x0\n1,2\n", "did you mean 'x'"},
     {"rho,q_1\n1,2\n", "did you mean 'q["},
     {"rho,q[2]\n1,2\n", "did you mean 'q["},
