@@ -12,6 +12,7 @@ set(SHOAL_BENCH_SUNDIALS "" CACHE PATH "Prefix of an optimised SUNDIALS for the 
 set(folder ${PROJECT_BINARY_DIR}/lib/shoal-bench)
 configure_file(peers/diffrax_peer.py ${folder}/diffrax_peer.py COPYONLY)
 file(GLOB headers CONFIGURE_DEPENDS systems.h peers/*.h peers/*.cuh)
+file(GLOB engine CONFIGURE_DEPENDS ../integrators/*.h ../include/shoal/*.h)
 set(modules)
 
 # The command is given in full but for its output.
@@ -30,6 +31,7 @@ if(SHOAL_BENCH_NVCC)
              -I${PROJECT_SOURCE_DIR}/include ${source})
   endforeach()
   add_custom_command(OUTPUT ${folder}/textbook_f32.so APPEND DEPENDS peers/textbook.cu)
+  add_custom_command(OUTPUT ${folder}/reduction.so APPEND DEPENDS ${engine})
 endif()
 
 set(cpu_flags -O3 -march=${SHOAL_BENCH_CPU} -ffp-contract=fast -fno-math-errno -fno-trapping-math -DNDEBUG -fPIC)

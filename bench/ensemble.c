@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { QUICK_THINNING = 16, QUICK_SAMPLES = 32, MAX_THREADS = 64 };
+enum { QUICK_THINNING = 16, QUICK_SAMPLES = 64, MAX_THREADS = 64 };
 
 void curve_init(Curve *curve, const Workload *workload, const Entry *entry)
 {

@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 /* A point is the median of as many runs as fit its budget, but at least one. */
-enum { MAX_RUNS = 101 };
+enum { MAX_RUNS = 101, HOST_RUNS = 5 };
 static const double point_seconds = 0.03;
-/* An entry's first run pays for loading, and is dropped, unless it is too long for that to matter. */
-static const double long_run_seconds = 0.25;
+/* Runs this long are never repeated. */
+static const double long_run_seconds = 1;
 
 Bench *bench;
 static _Thread_local Curve *failing;
@@ -64,16 +64,18 @@ static Point measure_point(Curve *curve, Attempt attempt, void *context, const J
     Point point = {.rtol = job->rtol, .error = NAN};
     double times[MAX_RUNS], start = seconds_now();
     Outcome outcome = {0};
-    bool cold = curve->point_count == 0;
+    /* An entry's first run loads and allocates. A solver's second pins the memory of its results. */
+    int cold_runs = curve->point_count > 0 ? 0 : curve->entry->host ? 2 : 1;
+    const int least_runs = curve->entry->host ? HOST_RUNS : 1;
     for (int i = 0; i < MAX_SAMPLES * MAX_DIM; i++)
         job->sample[i] = NAN;
-    while (point.runs == 0 || (point.runs < MAX_RUNS && seconds_now() - start < point_seconds)) {
+    while (outcome.seconds < long_run_seconds && point.runs < MAX_RUNS &&
+           (point.runs < least_runs || seconds_now() - start < point_seconds)) {
         attempt(context, job, &outcome);
-        if (cold && outcome.seconds < long_run_seconds)
+        if (cold_runs-- > 0 && outcome.seconds < long_run_seconds)
             start = seconds_now();
         else
             times[point.runs++] = outcome.seconds;
-        cold = false;
     }
     point.seconds = median(times, point.runs);
     point.steps = outcome.steps;
