@@ -45,6 +45,14 @@ static void *rehearse_one(void *curve)
     return NULL;
 }
 
+/* An ensemble of one cannot be made smaller. */
+static bool needs_rehearsal(const Curve *curve)
+{
+    const Entry *entry = curve->entry;
+    return curve->state == WAITING && !strcmp(entry->peer->name, "shoal") && entry->problem->model &&
+           entry->problem->count > 1;
+}
+
 static void *rehearse_some(__attribute__((unused)) void *unused)
 {
     static _Atomic int next;
@@ -52,8 +60,7 @@ static void *rehearse_some(__attribute__((unused)) void *unused)
     for (int i = next++; i < bench->curve_count; i = next++) {
         Curve *curve = &bench->curves[i];
         pthread_t thread;
-        if (curve->state == WAITING && curve->entry->peer->run == run_shoal &&
-            !pthread_create(&thread, NULL, rehearse_one, curve))
+        if (needs_rehearsal(curve) && !pthread_create(&thread, NULL, rehearse_one, curve))
             pthread_join(thread, NULL);
     }
     return NULL;
