@@ -11,8 +11,9 @@ void initial(const Params *p, State *s) { s->w = 1; }
 void exchange(State *a, State *b, const Params *pa, const Params *pb, Random *rng)
 {
     if (a->w > pa->w_min && b->w > pb->w_min) {
-        const real stake = fmin(pa->risk * a->w, pb->risk * b->w);
-        const real gain = shoal_uniform(rng) < (real)0.5 ? stake : -stake;
+        /* Neither choice compiles to a branch, which a CPU would guess wrong half the time. */
+        const real mine = pa->risk * a->w, yours = pb->risk * b->w;
+        const real gain = copysign(1, (real)0.5 - shoal_uniform(rng)) * (mine < yours ? mine : yours);
         a->w += gain;
         b->w -= gain;
     }

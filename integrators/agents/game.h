@@ -56,7 +56,8 @@ INLINE Realisation open_realisation(const GamesLaunch *launch, int64_t row)
 
 typedef struct Game {
     uint32_t agent, partner; /* the partner is NOBODY if the agent sits out */
-    shoal_random rng;        /* after the draw of the partner */
+    uint32_t sweep;
+    shoal_block block; /* its first random words */
 } Game;
 
 /* Where an agent's neighbours are. */
@@ -84,27 +85,49 @@ INLINE shoal_random open_game(const Realisation *r, uint32_t agent, uint32_t swe
     return shoal_random_open_game(stream, sweep);
 }
 
-INLINE Game draw_game(const Realisation *r, uint32_t agent, Choice choice, uint32_t sweep)
+/* The costly part of a game, which depends on no other game. */
+INLINE Game deal_game(const Realisation *r, uint32_t agent, uint32_t partner, uint32_t sweep)
 {
-    Game game = {agent, NOBODY, open_game(r, agent, sweep)};
-    const uint32_t pick = shoal_random_index(&game.rng, choice.end - choice.begin);
-    if (choice.end == choice.begin)
-        return game;
-    if (!r->offsets)
-        game.partner = pick + (pick >= agent);
-    else if (r->narrow)
-        game.partner = ((const uint16_t *)r->neighbours)[choice.begin + pick];
-    else
-        game.partner = ((const uint32_t *)r->neighbours)[choice.begin + pick];
+    const shoal_random rng = open_game(r, agent, sweep);
+    const Game game = {agent, partner, sweep, shoal_draw(rng.stream, rng.purpose, 0, rng.draw)};
     return game;
 }
 
-/* A game whose partner was drawn earlier, which took one word. */
-INLINE Game recall_game(const Realisation *r, Pair pair, uint32_t sweep)
+/* The game's generator at its first word, with the block that was dealt. */
+INLINE shoal_random generator_of(const Realisation *r, const Game *game)
 {
-    Game game = {pair.agent, pair.partner, open_game(r, pair.agent, sweep)};
-    (void)shoal_random_word(&game.rng);
+    shoal_random rng = open_game(r, game->agent, game->sweep);
+    rng.block = game->block;
+    rng.left = 4;
+    rng.draw++;
+    return rng;
+}
+
+INLINE uint32_t draw_partner(const Realisation *r, const Game *game, Choice choice)
+{
+    shoal_random rng = generator_of(r, game);
+    const uint32_t pick = shoal_random_index(&rng, choice.end - choice.begin);
+    if (choice.end == choice.begin)
+        return NOBODY;
+    if (!r->offsets)
+        return pick + (pick >= game->agent);
+    return r->narrow ? ((const uint16_t *)r->neighbours)[choice.begin + pick]
+                     : ((const uint32_t *)r->neighbours)[choice.begin + pick];
+}
+
+INLINE Game draw_game(const Realisation *r, uint32_t agent, Choice choice, uint32_t sweep)
+{
+    Game game = deal_game(r, agent, NOBODY, sweep);
+    game.partner = draw_partner(r, &game, choice);
     return game;
+}
+
+/* The generator that `exchange` gets: the partner has taken one word. */
+INLINE shoal_random draws_of(const Realisation *r, const Game *game)
+{
+    shoal_random rng = generator_of(r, game);
+    (void)shoal_random_word(&rng);
+    return rng;
 }
 
 /* ---- Playing ---- */
@@ -135,6 +158,15 @@ INLINE double *states_of(const Realisation *r, uint32_t agent)
     return r->states + (int64_t)agent * SHOAL_N_STATES;
 }
 
+INLINE void prefetch_states(const Realisation *r, uint32_t agent)
+{
+#if ON_GPU
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(states_of(r, agent)));
+#else
+    __builtin_prefetch(states_of(r, agent), 1);
+#endif
+}
+
 /* Plays on the states where the stepping kernel left them. */
 INLINE void play_in_place(const Realisation *r, const Game *game, const Traits *pa, const Traits *pb,
                           Taint *taint)
@@ -145,7 +177,7 @@ INLINE void play_in_place(const Realisation *r, const Game *game, const Traits *
         a.state[k] = (real)of_a[k];
         b.state[k] = (real)of_b[k];
     }
-    play(&a, &b, pa, pb, game->rng, taint);
+    play(&a, &b, pa, pb, draws_of(r, game), taint);
     EACH_INDEX (k, SHOAL_N_STATES) {
         of_a[k] = (double)a.state[k];
         of_b[k] = (double)b.state[k];

@@ -1,20 +1,44 @@
 /* Sweeps of games. The serial loop here defines the result; a GPU's other kernels reproduce its bits. */
 #include "integrators/agents/game.h"
 
+/* A CPU draws many turns before it plays them, so that the draws vectorise and the partners' loads overlap.
+ */
+enum { HAND = ON_GPU ? 1 : 64 };
+
+INLINE void play_hand(const Realisation *r, uint32_t first, uint32_t count, uint32_t sweep, Taint *taint)
+{
+    uint32_t words[4][HAND], partners[HAND];
+    for (uint32_t k = 0; k < count; k++) {
+        const Game game = deal_game(r, first + k, NOBODY, sweep);
+        EACH_INDEX (w, 4)
+            words[w][k] = game.block.word[w];
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        const Game game = {first + k, NOBODY, sweep, {{words[0][k], 0, 0, 0}}};
+        partners[k] = draw_partner(r, &game, choice_of(r, game.agent));
+        if (HAND > 1 && partners[k] != NOBODY)
+            prefetch_states(r, partners[k]);
+    }
+    for (uint32_t k = 0; k < count; k++) {
+        const Game game = {first + k, partners[k], sweep, {{0, words[1][k], words[2][k], words[3][k]}}};
+        if (game.partner == NOBODY)
+            continue;
+        const Traits pa = traits_of(r, game.agent), pb = traits_of(r, game.partner);
+        play_in_place(r, &game, &pa, &pb, taint);
+    }
+}
+
 /* Returns false if the run is cancelled. */
 INLINE bool play_serially(const GamesLaunch *launch, int64_t row, uint32_t *effort)
 {
     const Realisation r = open_realisation(launch, row);
     for (uint32_t sweep = launch->sweep; sweep - launch->sweep < launch->sweeps; sweep++) {
         Taint taint = 0;
-        for (uint32_t agent = 0; agent < r.agents; agent++) {
-            if (poll_is_due(effort, ON_GPU ? WARP : 1) && *launch->cancel)
+        for (uint32_t first = 0; first < r.agents; first += HAND) {
+            if (poll_is_due(effort, WARP) && *launch->cancel)
                 return false;
-            const Game game = draw_game(&r, agent, choice_of(&r, agent), sweep);
-            if (game.partner == NOBODY)
-                continue;
-            const Traits pa = traits_of(&r, agent), pb = traits_of(&r, game.partner);
-            play_in_place(&r, &game, &pa, &pb, &taint);
+            play_hand(&r, first, HAND == 1 || r.agents - first > HAND ? HAND : r.agents - first, sweep,
+                      &taint);
         }
         if (is_spoiled(taint)) {
             fail_realisation(launch, row, sweep);

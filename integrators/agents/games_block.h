@@ -23,8 +23,6 @@ INLINE void clear_claims(Referee *referee)
     __syncthreads();
 }
 
-INLINE void prefetch(const double *address) { asm volatile("prefetch.global.L1 [%0];" ::"l"(address)); }
-
 /* Returns false if the run is cancelled. */
 INLINE bool play_by_claims(Referee *referee, const Realisation *r, const Game *game)
 {
@@ -32,8 +30,8 @@ INLINE bool play_by_claims(Referee *referee, const Realisation *r, const Game *g
         clear_claims(referee);
     bool waiting = game->partner != NOBODY;
     const uint32_t agent = waiting ? game->agent : 0, partner = waiting ? game->partner : 0;
-    prefetch(states_of(r, agent));
-    prefetch(states_of(r, partner));
+    prefetch_states(r, agent);
+    prefetch_states(r, partner);
     const Traits pa = traits_of(r, agent), pb = traits_of(r, partner);
     uint32_t *on_agent = &referee->claims[agent & referee->slot_mask];
     uint32_t *on_partner = &referee->claims[partner & referee->slot_mask];
@@ -102,7 +100,7 @@ INLINE bool play_backlog(Referee *referee, const Realisation *r, const GamesLaun
             Pair pair = {0, NOBODY};
             if (done + threadIdx.x < total)
                 pair = find_waiting(games, backlog->segment, totals, done + threadIdx.x);
-            const Game game = recall_game(r, pair, launch->sweep);
+            const Game game = deal_game(r, pair.agent, pair.partner, launch->sweep);
             if (!play_by_claims(referee, r, &game))
                 return false;
         }

@@ -99,7 +99,7 @@ KERNEL(games_play, GamesLaunch)
         const uint32_t claim = claim_of(arguments, pair.agent);
         if (pair.partner != NOBODY && segment.claims[pair.agent] == claim &&
             segment.claims[pair.partner] == claim) {
-            const Game game = recall_game(&r, pair, arguments->sweep);
+            const Game game = deal_game(&r, pair.agent, pair.partner, arguments->sweep);
             const Traits pa = traits_of(&r, pair.agent), pb = traits_of(&r, pair.partner);
             Taint taint = 0;
             play_in_place(&r, &game, &pa, &pb, &taint);

@@ -45,14 +45,15 @@ INLINE Traits traits_on(const Board *board, const Realisation *r, uint32_t agent
     return traits;
 }
 
-INLINE void play_on(const Board *board, const Game *game, const Traits *pa, const Traits *pb, Taint *taint)
+INLINE void play_on(const Board *board, const Realisation *r, const Game *game, const Traits *pa,
+                    const Traits *pb, Taint *taint)
 {
     Holdings a, b;
     EACH_INDEX (k, SHOAL_N_STATES) {
         a.state[k] = *cell(board, k, game->agent);
         b.state[k] = *cell(board, k, game->partner);
     }
-    play(&a, &b, pa, pb, game->rng, taint);
+    play(&a, &b, pa, pb, draws_of(r, game), taint);
     EACH_INDEX (k, SHOAL_N_STATES) {
         *cell(board, k, game->agent) = a.state[k];
         *cell(board, k, game->partner) = b.state[k];
@@ -87,7 +88,7 @@ INLINE void play_window(const Board *board, const Realisation *r, const Game *ga
         const bool ready = (waiting & involved) == self;
         waiting ^= __ballot_sync(ALL_LANES, ready);
         if (ready)
-            play_on(board, game, &pa, &pb, taint);
+            play_on(board, r, game, &pa, &pb, taint);
         __syncwarp();
     } while (waiting);
 }
@@ -100,10 +101,7 @@ INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep
     Choice choice = choice_of(r, own_lane() + WARP);
     Game next = draw_game(r, own_lane(), choice_of(r, own_lane()), sweep);
     for (uint32_t first = 0; first < r->agents; first += WARP) {
-        /* Only what was drawn is carried over, so that the compiler knows the rest of the generator. */
-        const Pair pair = {first + own_lane(), next.partner};
-        Game game = recall_game(r, pair, sweep);
-        game.rng.block = next.rng.block;
+        const Game game = {first + own_lane(), next.partner, sweep, next.block};
         if (first + WARP < r->agents) {
             next = draw_game(r, game.agent + WARP, choice, sweep);
             choice = choice_of(r, game.agent + 2 * WARP);
