@@ -18,6 +18,10 @@
 #endif
 #define EACH_ROW(i) EACH_BETWEEN (i, 0, DIM)
 
+#ifndef ALWAYS_PERMUTE
+#define ALWAYS_PERMUTE 0
+#endif
+
 typedef struct Matrix {
     lanes at[DIM][DIM]; /* as factors: L below the diagonal, U above it, and the reciprocal pivots on it */
     ints pivots[DIM];   /* row k changed places with this one */
@@ -82,9 +86,9 @@ PER_MATRIX void factorise(Matrix *matrix)
     matrix->permuted = all_or_none(0);
     EACH_ROW (k) {
         choose_pivot(matrix, k);
-        /* The numerator is 1, or NaN for an infinite pivot, whose reciprocal would pass for an answer. */
+        /* An infinite pivot stays, since its reciprocal would pass for an answer. */
         const lanes pivot = matrix->at[k][k];
-        matrix->at[k][k] = fma_lanes(pivot, splat(0), splat(1)) / pivot;
+        matrix->at[k][k] = choose(log_lanes(pivot) < splat_int(LOG_OF_INFINITY), splat(1) / pivot, pivot);
         EACH_BETWEEN (i, k + 1, DIM)
             eliminate(matrix, i, k);
     }
@@ -93,7 +97,7 @@ PER_MATRIX void factorise(Matrix *matrix)
 /* Replaces the right-hand side `x` by the solution. */
 PER_MATRIX void solve(const Matrix *factors, lanes *x)
 {
-    if (is_needed(factors->permuted)) {
+    if (ALWAYS_PERMUTE || is_needed(factors->permuted)) {
         EACH_ROW (k)
             exchange_items(x, 1, k, factors->pivots[k]);
     }

@@ -72,13 +72,14 @@ static void take_slopes(Probe *probe, int64_t j, double step, Slopes *slopes)
 
 static double central(const Slopes *slopes, int64_t i) { return (slopes->above[i] + slopes->below[i]) / 2; }
 
-/* Cancellation inside the model can hide a slope from short steps, and sharp features from long ones. */
-static bool some_step_agrees(Probe *probe, int64_t i, int64_t j, double entry)
+/* Cancellation inside the model can hide a slope from short steps, and sharp features from long ones. If a
+ * short step saw nothing at all, any sign of a dependence is enough. */
+static bool some_step_agrees(Probe *probe, int64_t i, int64_t j, double entry, bool unseen)
 {
     Slopes slopes;
     for (int rung = 2; rung < 60; rung++) {
         take_slopes(probe, j, ldexp(fmax(probe->largest, 1), -2 * rung), &slopes);
-        if (fabs(central(&slopes, i) - entry) < AGREEMENT * fabs(entry))
+        if (fabs(central(&slopes, i) - entry) < AGREEMENT * fabs(entry) || (unseen && slopes.above[i] != 0))
             return true;
     }
     return false;
@@ -108,7 +109,7 @@ static shoal_code check_column(Probe *probe, const double *jacobian, int64_t j)
             continue;
         const double doubt = fabs(slope - central(&coarse, i)) + fabs(fine.above[i] - fine.below[i]) +
                              4 * DBL_EPSILON * terms_size(probe, row, i) / step;
-        if (gap > 4 * doubt && !some_step_agrees(probe, i, j, row[j])) {
+        if (gap > 4 * doubt && !some_step_agrees(probe, i, j, row[j], slope == 0)) {
             const char *of = shoal_model_label(probe->model, SHOAL_STATE, i);
             const char *by = shoal_model_label(probe->model, SHOAL_STATE, j);
             return FAIL(SHOAL_ERROR_MODEL,
