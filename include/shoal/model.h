@@ -33,12 +33,7 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
     }
 
 #ifdef SHOAL_KERNEL
-/* In a kernel the functions are inlined, with the helpers that they call. */
-#ifdef __CUDACC__
 #define SHOAL_HOOK SHOAL_INLINE
-#else
-#define SHOAL_HOOK SHOAL_INLINE __attribute__((flatten))
-#endif
 #define SHOAL_GROUP SHOAL_STRUCT
 #define SHOAL_DECLARE_JACOBIAN
 #else
