@@ -47,7 +47,7 @@ namespace shoal_user
 #endif
 
 #include "shoal_defines.h"
-#include SHOAL_MODEL
+#include SHOAL_MODEL /* NOLINT(bugprone-suspicious-include) */
 
 #ifdef __CUDACC__
 }

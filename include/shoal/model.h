@@ -33,7 +33,11 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
     }
 
 #ifdef SHOAL_KERNEL
+#ifdef SHOAL_MODEL
 #define SHOAL_HOOK SHOAL_INLINE
+#else
+#define SHOAL_HOOK
+#endif
 #define SHOAL_GROUP SHOAL_STRUCT
 #define SHOAL_DECLARE_JACOBIAN
 #else
