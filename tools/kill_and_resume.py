@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Kills runs at random moments, resumes them, and demands the bits of an uninterrupted run.
 
-    tools/kill_and_resume.py build/bin/shoal [--kills 200] [--backend cpu]
+tools/kill_and_resume.py build/bin/shoal [--kills 200] [--backend cpu]
 """
 
 import argparse
@@ -31,7 +31,11 @@ def contents(path: Path) -> dict[str, object]:
     def note(name: str, item: h5py.HLObject) -> None:
         if isinstance(item, h5py.Dataset):
             values = item[()]
-            found[name] = (item.dtype, item.shape, values.tolist() if item.dtype == object else values.tobytes())
+            found[name] = (
+                item.dtype,
+                item.shape,
+                values.tolist() if item.dtype == object else values.tobytes(),
+            )
 
     with h5py.File(path) as archive:
         archive.visititems(note)
@@ -58,7 +62,9 @@ class Attempt:
     working_seconds: float
 
 
-def attempt(command: list[str], archive: Path, kill_after: float | None, from_launch: bool = False) -> Attempt:
+def attempt(
+    command: list[str], archive: Path, kill_after: float | None, from_launch: bool = False
+) -> Attempt:
     """Runs or resumes. The seconds until the kill count from the launch, or from the first write."""
     partial = archive.with_name(f"{archive.name}.partial")
     before, launched = last_write(partial), time.monotonic()
@@ -68,10 +74,10 @@ def attempt(command: list[str], archive: Path, kill_after: float | None, from_la
             time.sleep(0.001)
         began = time.monotonic()
         try:
-            process.communicate(timeout=kill_after)
+            errors = process.communicate(timeout=kill_after)[1]
         except subprocess.TimeoutExpired:
             process.kill()
-        errors = process.communicate()[1]
+            errors = process.communicate()[1]
     if process.returncode not in (0, -signal.SIGKILL):
         raise AssertionError(f"{' '.join(words)} failed: {errors.decode()}")
     return Attempt(process.returncode != 0, began - launched, time.monotonic() - began)

@@ -27,9 +27,13 @@ class Cost:
     seconds: float
     memory: int = 0
 
+    @property
+    def speed(self) -> float:
+        return self.size / self.seconds
+
     def __str__(self) -> str:
         memory = f", {self.memory / 2**20:.0f} MiB of memory" if self.memory else ""
-        return f"{self.size / 1e9:.2f} GB in {self.seconds:.2f} s, {self.size / self.seconds / 1e6:.0f} MB/s{memory}"
+        return f"{self.size / 1e9:.2f} GB in {self.seconds:.2f} s, {self.speed / 1e6:.0f} MB/s{memory}"
 
 
 def run(command: list[str], archive: Path) -> Cost:
@@ -84,8 +88,10 @@ def main() -> None:
         )
         plain = plain_write(folder / "plain", whole.size)
         print(f"run:         {whole}\nplain write: {plain}\ntenth:       {tenth}")
-        print(f"The run has {plain.seconds / plain.size * whole.size / whole.seconds:.0%} of the plain write's speed.")
-        print(f"Ten times the trajectories take {whole.seconds / tenth.seconds:.1f} times as long.", flush=True)
+        print(f"The run has {whole.speed / plain.speed:.0%} of the plain write's speed.")
+        print(
+            f"Ten times the trajectories take {whole.seconds / tenth.seconds:.1f} times as long.", flush=True
+        )
         _, few, many = (
             table_run([*command, "lorenz", "--time", "0:0.1"], folder, rows)
             for rows in (2, arguments.rows // 10, arguments.rows)

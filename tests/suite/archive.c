@@ -21,6 +21,8 @@ TEST(an_archive_holds_what_a_run_in_memory_gives)
     for (int i = 0; i < COUNT(KINDS); i++) {
         Run run = kind_open(KINDS[i], "");
         assert_ok(shoal_solver_run(run.solver, &run.results));
+        const shoal_report *report = shoal_solver_report(run.solver);
+        assert_int_equal(report->statuses[SHOAL_SUCCESS], report->trajectories);
         const char *path = kind_write(KINDS[i], "--batch 7");
         assert_archive_holds(path, run.results);
         assert_int_not_equal(access(partial_path(path), F_OK), 0);

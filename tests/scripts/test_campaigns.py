@@ -1,0 +1,136 @@
+"""Real kills, real MPI ranks, and a GPU that another program has filled."""
+
+import ctypes
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+sys.path.insert(0, str(Path(__file__).parents[2] / "tools"))
+from kill_and_resume import RUNS, differences, torment
+
+MPI_SETTINGS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "ASAN_OPTIONS": "detect_leaks=0",  # Open MPI leaks
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_killed_runs_resume_to_the_same_bits(shoal, tmp_path, name):
+    kills, runs = torment(shoal.argv(f"run {RUNS[name]}"), tmp_path, 4, random.Random(1))
+    assert kills >= 4 and runs >= 1
+
+
+@pytest.fixture
+def leave_gpu_memory(backend):
+    """Takes all of GPU 0's free memory but so many bytes, until the test ends."""
+    if backend != "gpu":
+        pytest.skip("needs a GPU")
+    cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
+    assert cuda.cuInit(0) == 0 and cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+    assert cuda.cuCtxSetCurrent(context) == 0
+
+    def leave(size):
+        free, total, taken = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_uint64()
+        assert cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+        assert cuda.cuMemAlloc_v2(ctypes.byref(taken), ctypes.c_size_t(free.value - size)) == 0
+
+    yield leave
+    cuda.cuDevicePrimaryCtxRelease_v2(0)
+
+
+@pytest.mark.skipif(
+    "SHOAL_TEST_FILL_GPU" not in os.environ, reason="starves other programs: set SHOAL_TEST_FILL_GPU"
+)
+def test_a_nearly_full_gpu_gives_smaller_batches_or_a_clear_error(shoal, leave_gpu_memory):
+    command = "run lorenz --time 0:1 --sweep rho=0:28:4 -n 25000 --save 500 --keep none --stats"
+    shoal(f"{command} -o roomy.h5")
+    leave_gpu_memory(1 << 30)
+    shoal(f"{command} -o tight.h5")
+    assert differences("roomy.h5", "tight.h5") == []
+    leave_gpu_memory(32 << 20)
+    shoal.refuses(f"{command} -o starved.h5", saying="memory")
+
+
+@pytest.fixture
+def mpirun(shoal, bin_dir):
+    """Starts groups of ranks, each given as (count, the arguments of `shoal`)."""
+    if not (bin_dir / "shoal-mpi").exists() or not shutil.which("mpirun"):
+        pytest.skip("built without MPI")
+    started = []
+
+    def start(*groups):
+        words = []
+        for count, arguments in groups:
+            words += [":", "-n", str(count), str(bin_dir / "shoal-mpi"), *shoal.argv(arguments)[1:]]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
+        environment = {**os.environ, **MPI_SETTINGS}
+        started.append(subprocess.Popen(["mpirun", *words[1:]], env=environment, text=True, **pipes))
+        return started[-1]
+
+    yield start
+    for job in started:
+        job.terminate()
+        job.wait()
+
+
+def finish(job, succeeds=True):
+    output = job.communicate(timeout=300)[0]
+    assert (job.returncode == 0) == succeeds, output
+    return output
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_one_process_seven_shards_and_four_ranks_agree(shoal, mpirun, tmp_path, name):
+    shoal(f"run {RUNS[name]} -o one.h5")
+    for shard in range(7):
+        shoal(f"run {RUNS[name]} --shard {shard}/7 -o shard{shard}.h5")
+    shoal("merge -o merged.h5", *tmp_path.glob("shard*.h5"))
+    output = finish(mpirun((4, f"run {RUNS[name]} -o ranks.h5")))
+    assert output.count("ranks.h5") == 1
+    assert differences("one.h5", "merged.h5") == []
+    assert differences("one.h5", "ranks.h5") == []
+
+
+def ranks_of(job):
+    children = Path(f"/proc/{job.pid}/task").glob("*/children")
+    return sorted(int(child) for listing in children for child in listing.read_text().split())
+
+
+@pytest.mark.parametrize(("rank", "how"), [(0, signal.SIGKILL), (2, signal.SIGKILL), (1, signal.SIGTERM)])
+def test_a_run_resumes_after_a_rank_is_killed(shoal, mpirun, tmp_path, rank, how):
+    command = "run gbm --time 0:1 --dt 0.25 --sweep mu=0:1:3 -n 400000 --keep none --stats"
+    shoal(f"{command} -o one.h5")
+    job = mpirun((3, f"{command} --batch 1 -o ranks.h5"))  # so slow that it cannot finish first
+    partial = tmp_path / "ranks.h5.partial"
+    while job.poll() is None and not partial.exists():
+        time.sleep(0.005)
+    time.sleep(0.2)
+    os.kill(ranks_of(job)[rank], how)
+    finish(job, succeeds=False)
+    assert partial.exists() and not (tmp_path / "ranks.h5").exists()
+    finish(mpirun((2, f"{command} -o ranks.h5 --resume")))
+    assert differences("one.h5", "ranks.h5") == []
+
+
+@pytest.mark.parametrize(
+    ("other", "saying"),
+    [
+        ("lorenz --seed 1", "rank 1: this rank has 'seed 1', and rank 0 has 'seed 0'"),
+        ("missing.c", "missing.c"),
+    ],
+)
+def test_ranks_that_disagree_leave_nothing(mpirun, tmp_path, other, saying):
+    job = mpirun((1, "run lorenz --time 0:1 -o a.h5"), (1, f"run {other} --time 0:1 -o a.h5"))
+    assert saying in finish(job, succeeds=False)
+    assert list(tmp_path.iterdir()) == []
