@@ -189,7 +189,7 @@ void diffrax_await(Curve *curve);
 void diffrax_stop(const Curve *curve);
 
 /* schedule.c */
-void run_entries(void);
+bool run_entries(void); /* false if it was interrupted */
 
 /* verdict.c */
 double median(double *values, int count); /* sorts them */

@@ -125,7 +125,7 @@ static int run_chosen(const Choice *choice, char **argv)
     FILE *json = choice->json ? fopen(choice->json, "ae") : NULL;
     if (choice->json && !json)
         fail("cannot write %s: %s", choice->json, strerror(errno));
-    run_entries();
+    const bool whole = run_entries();
     print_targets();
     (void)fflush(stdout);
     if (json && (!freopen(choice->json, "w", json) || !write_json(json, argv) || fclose(json)))
@@ -133,7 +133,7 @@ static int run_chosen(const Choice *choice, char **argv)
     for (int i = 0; i < bench->curve_count; i++)
         if (bench->curves[i].state == FAILED)
             return 1;
-    return 0;
+    return !whole;
 }
 
 int main(int argc, char **argv)

@@ -93,7 +93,15 @@ void print_targets(void)
         }
     if (unknown)
         printf("%d figures lack an entry that was not chosen, was skipped, or failed\n", unknown);
-    printf("%.1f s in all, %.1f s of them to prepare\n", bench->elapsed, bench->preparation);
+    printf("%.1f s in all: %.1f to prepare", bench->elapsed, bench->preparation);
+    for (const Workload *const *workload = workloads; *workload; workload++) {
+        double elapsed = 0;
+        for (int i = 0; i < bench->curve_count; i++)
+            elapsed += bench->curves[i].workload == *workload ? bench->curves[i].elapsed : 0;
+        if (elapsed > 0)
+            printf(", %.1f for %s", elapsed, (*workload)->name);
+    }
+    printf("\n");
 }
 
 /* ---- JSON. Write errors are found at the end. ---- */

@@ -2,6 +2,7 @@
  * child processes, so that a crash or a hang costs one entry. This process never touches the GPU. */
 #include "bench.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,6 +12,17 @@
 
 enum { REHEARSAL_SECONDS = 300 };
 
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(__attribute__((unused)) int signal) { interrupted = 1; }
+
+static void on_interrupt(void (*handler)(int))
+{
+    const struct sigaction action = {.sa_handler = handler};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
 static pid_t spawn(void (*work)(void))
 {
     (void)fflush(NULL);
@@ -18,6 +30,7 @@ static pid_t spawn(void (*work)(void))
     if (child < 0)
         fail("cannot start a process");
     if (child == 0) {
+        on_interrupt(SIG_DFL);
         work();
         (void)fflush(NULL);
         _exit(0);
@@ -28,7 +41,8 @@ static pid_t spawn(void (*work)(void))
 static int await(pid_t child)
 {
     int status = 0;
-    waitpid(child, &status, 0);
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        kill(child, SIGKILL);
     return status;
 }
 
@@ -144,28 +158,36 @@ static void measure_rest(void)
     }
 }
 
-void run_entries(void)
+static void blame(Curve *curve, int status)
+{
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (curve->state != FAILED)
+        skip(curve, signal == SIGALRM ? "out of time (see --patience)"
+                    : signal          ? strsignal(signal)
+                                      : "exited");
+    curve->state = FAILED;
+    diffrax_stop(curve);
+    finish(curve);
+}
+
+/* An interrupt ends the timing, and keeps what has been measured. */
+bool run_entries(void)
 {
     const double start = seconds_now();
     prepare();
     bench->preparation = seconds_now() - start;
     print_heading();
-    while (next_curve()) {
+    on_interrupt(note_interrupt);
+    while (next_curve() && !interrupted) {
         const int status = await(spawn(measure_rest));
-        Curve *curve = next_curve();
-        if (!curve)
-            break;
-        if (curve->state != FAILED) {
-            const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-            skip(curve, signal == SIGALRM ? "out of time (see --patience)"
-                        : signal          ? strsignal(signal)
-                                          : "exited");
-            curve->state = FAILED;
-        }
-        diffrax_stop(curve);
-        finish(curve);
+        if (next_curve() && !interrupted)
+            blame(next_curve(), status);
     }
-    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++)
+    for (Curve *curve = bench->curves; curve < bench->curves + bench->curve_count; curve++) {
+        if (curve->state == WAITING)
+            skip(curve, "interrupted");
         diffrax_stop(curve);
+    }
     bench->elapsed = seconds_now() - start;
+    return !interrupted;
 }

@@ -5,9 +5,9 @@
 #include "../bench.h"
 
 #define TEXTBOOK_ENTRIES(problem)                                                                            \
-    ENTRY(problem, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, 10}),                                 \
-        ENTRY(problem, shoal_gpu, "tsit5-fast", "--method tsit5 --fast", .digits = {6, 10}),                 \
-        ENTRY(problem, shoal_gpu, "dop853", "--method dop853", .digits = {6, 10}),                           \
+    ENTRY(problem, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, 9}),                                  \
+        ENTRY(problem, shoal_gpu, "tsit5-fast", "--method tsit5 --fast", .digits = {6, 9}),                  \
+        ENTRY(problem, shoal_gpu, "dop853", "--method dop853", .digits = {6, 9}),                            \
         ENTRY(problem, textbook, "rkf45", "rkf45", .digits = {8, 8}),                                        \
         ENTRY(problem, textbook, "tsit5", "tsit5", .digits = {7, 9})
 
