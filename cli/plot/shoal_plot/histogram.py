@@ -72,7 +72,8 @@ def _draw_sampled(scene: Scene, axes: Axes, quantity: Quantity) -> str:
     samples = [values[np.isfinite(values)] for values in samples]
     pooled = np.concatenate(samples)
     scene.demand_data(pooled, scene.label(quantity))
-    edges = _choose_edges(pooled, "x" in scene.request.log)
+    low, high = scene.request.range or (-np.inf, np.inf)
+    edges = _choose_edges(pooled[(pooled >= low) & (pooled <= high)], "x" in scene.request.log)
     for color, (label, _), values in zip(COLORS, groups, samples):
         _draw_bars(axes, edges, np.histogram(values, edges)[0], len(values), color, label)
     outside = np.mean((pooled < edges[0]) | (pooled > edges[-1]))

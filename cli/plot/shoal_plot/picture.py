@@ -10,6 +10,7 @@ from pathlib import Path
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 
 from .archive import FAILURES, FIRST_FAILURE, Archive, open_file
 from .histogram import draw_histogram
@@ -83,28 +84,33 @@ def _note_statuses(scene: Scene) -> None:
         scene.note(f"shard {scene.archive.attribute('shard')}/{scene.archive.attribute('shards')}")
 
 
+def _add_legend(figure: Figure, title: str, above: float) -> None:
+    """A short legend goes on the title's line, where it hides no data."""
+    top = figure.axes[0]
+    handles, labels = top.get_legend_handles_labels()
+    if not handles:
+        return
+    points = sum(4.8 * len(label) + 30 for label in labels) + 7.5 * len(title)
+    if points > 72 * (figure.get_figwidth() - 1.5):
+        top.legend(loc="best")
+        return
+    place = top.transAxes + ScaledTranslation(0, above / 72, figure.dpi_scale_trans)
+    tight = {"borderpad": 0, "borderaxespad": 0, "columnspacing": 1.2, "handlelength": 1.5}
+    top.legend(loc="lower right", bbox_to_anchor=(1, 1), bbox_transform=place, ncol=len(labels), **tight)
+
+
 def _caption(scene: Scene) -> None:
     top, title = scene.figure.axes[0], scene.request.title
-    if top.get_legend() is None and top.get_legend_handles_labels()[0]:
-        top.legend(loc="best")
-    _note_statuses(scene)
-    lines = textwrap.wrap("; ".join(scene.notes), int(13 * scene.figure.get_figwidth()))
     if title is None:
         title = Path(scene.archive.attribute("model")).stem
-    if lines:
-        top.set_title("\n".join(map(plain, lines)), loc="left", fontsize=7.5, color="#555555")
+    _note_statuses(scene)
+    lines = textwrap.wrap("; ".join(scene.notes), int(17 * (scene.figure.get_figwidth() - 1)))
+    top.set_title("\n".join(map(plain, lines)), loc="left", fontsize=7.5, color="#555555")
+    above = 6 + 10.5 * len(lines)
     if title:
-        above = 6 + 10.5 * len(lines)
-        top.annotate(
-            plain(title),
-            (0, 1),
-            (0, above),
-            "axes fraction",
-            "offset points",
-            size=10.5,
-            weight="bold",
-            va="bottom",
-        )
+        looks = {"size": 10.5, "weight": "bold", "va": "bottom"}
+        top.annotate(plain(title), (0, 1), (0, above), "axes fraction", "offset points", **looks)
+    _add_legend(scene.figure, title, above)
 
 
 def _save(figure: Figure, request: Request) -> None:
@@ -124,6 +130,19 @@ def _save(figure: Figure, request: Request) -> None:
         raise PlotError(f"cannot write {request.output}: {error.strerror}") from error
 
 
+def _apply_range(scene: Scene, kind: str, low: float, high: float) -> None:
+    panels = [axes for axes in scene.figure.axes if axes.get_label() != "<colorbar>"]
+    if low <= 0 and {"map": "color", "histogram": "x"}.get(kind, "y") in scene.request.log:
+        raise UsageError("--range must be positive on a log scale")
+    for axes in panels:
+        if kind == "map":
+            axes.collections[0].set_clim(low, high)
+        elif kind == "histogram":
+            axes.set_xlim(low, high)
+        else:
+            axes.set_ylim(low, high)
+
+
 def compose(request: Request, archive: Archive) -> tuple[str, Figure]:
     if request.colormap not in mpl.colormaps:
         raise unknown("colormap", request.colormap, mpl.colormaps)
@@ -137,6 +156,8 @@ def compose(request: Request, archive: Archive) -> tuple[str, Figure]:
             dashes = "-" if len(option) == 1 else "--"
             raise UsageError(f"{dashes}{option} does not apply to --kind {kind}")
     draw_kind(scene)
+    if request.range:
+        _apply_range(scene, kind, *request.range)
     _caption(scene)
     figure.align_ylabels()
     return kind, figure

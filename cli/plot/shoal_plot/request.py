@@ -56,6 +56,7 @@ class Request:
     event: str | None
     samples: int | None
     log: list[str]
+    range: tuple[float, float] | None
     title: str | None
     xlabel: str | None
     ylabel: str | None
@@ -99,6 +100,13 @@ def _pin(text: str) -> tuple[str, float]:
     if not equals:
         raise argparse.ArgumentTypeError("expected NAME=V")
     return name, _number(value)
+
+
+def _range(text: str) -> tuple[float, float]:
+    low, colon, high = text.partition(":")
+    if not colon or _number(low) >= _number(high):
+        raise argparse.ArgumentTypeError("expected A:B, with A below B")
+    return float(low), float(high)
 
 
 def _size(text: str) -> tuple[float, float]:
@@ -150,12 +158,24 @@ def _add_looks(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="any of x,y,color; log-spaced inputs and times need no asking",
     )
+    add("--range", metavar="A:B", type=_range, help="of the quantity's axis, or of a map's colours")
     add("--title", metavar="TEXT", help="default: the model's name; '' for none")
     add("--xlabel", metavar="TEXT", help="default: the name of what the axis shows")
     add("--ylabel", metavar="TEXT", help="likewise")
     add("--colormap", metavar="NAME", default="viridis", help="one of matplotlib's")
     add("--size", metavar="WxH", type=_size, help="in inches (default 6.4x4)")
     add("--dpi", metavar="N", type=lambda t: int(_within(t, 20, 1200)), default=200, help="(200)")
+
+
+def _join_negative_values(words: list[str]) -> list[str]:
+    """argparse would take the value in "--range -1:1" for an option."""
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in ("--at", "--range") and word.startswith("-"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def parse(words: list[str]) -> Request:
@@ -173,10 +193,7 @@ def parse(words: list[str]) -> Request:
     )
     _add_content(parser)
     _add_looks(parser)
-    while "--at" in words[:-1]:  # argparse would take a time such as -1e-3 for an option
-        at = words.index("--at")
-        words = [*words[:at], f"--at={words[at + 1]}", *words[at + 2 :]]
-    request = Request(**vars(parser.parse_args(words)))
+    request = Request(**vars(parser.parse_args(_join_negative_values(words))))
     if request.output.suffix.lower() not in FORMATS:
         raise UsageError(f"the name '{request.output}' must end in .png, .svg or .pdf")
     return request

@@ -7,7 +7,6 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap
-from matplotlib.patches import Patch
 
 from .archive import Quantity
 from .grid import Axis
@@ -112,12 +111,9 @@ def _draw_cells(scene: Scene, axes: Axes, quantity: Quantity, across: Axis, up: 
         shades = np.where(hit, np.isnan(mean), np.nan)
         tints = ListedColormap([FAILED + "70", FAILED])
         axes.pcolormesh(*edges, shades, cmap=tints, vmin=0, vmax=1, rasterized=True)
-        keys = [
-            Patch(color=tints(i), label=text)
-            for i, text in enumerate(("some failed", "failed"))
-            if (shades == i).any()
-        ]
-        axes.legend(handles=keys, loc="upper right")
+        for shade, label in enumerate(("some failed", "failed")):
+            if (shades == shade).any():
+                axes.plot([], [], "s", color=tints(shade), mew=0, label=label)
     return mesh
 
 

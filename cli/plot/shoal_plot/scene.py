@@ -20,6 +20,10 @@ FEW = 6  # this many points still get a curve each
 VALUES = 4_000_000  # read for one panel
 
 
+def _differ(values: Floats) -> bool:
+    return len(np.unique(values[np.isfinite(values)])) > 1
+
+
 @dataclass
 class Scene:
     request: Request
@@ -79,7 +83,12 @@ class Scene:
         asked = archive.with_role("population") + archive.with_role("summary")
         if archive.tally[STOPPED] and "t_end" in archive.quantities:
             asked.append(archive.quantities["t_end"])
-        found = asked or archive.with_role("event")[:1] or archive.with_role("component")[:1]
+        if self.request.at is not None:
+            asked = [quantity for quantity in asked if quantity.timed]
+        elif not asked:
+            probe = self.grid.sample(256)
+            asked = [each for each in archive.with_role("event") if _differ(self.values(each, probe))][:1]
+        found = asked or archive.with_role("component")[:1]
         if not found:
             raise UsageError("the archive holds only histograms; run with --stats for more")
         return found[:3]
@@ -88,12 +97,9 @@ class Scene:
         """The longest sweeps first, then columns and samples."""
         sweeps = [axis for axis in self.grid.varying if axis.scale is not None]
         names = [axis.name for axis in sorted(sweeps, key=lambda axis: -axis.count)]
-        ends = self.grid.sample(64)
-        for name in self.archive.inputs:
-            if not self.grid.sweep(name):
-                values = self.input_values(name, ends)
-                names += [name] if len(np.unique(values[np.isfinite(values)])) > 1 else []
-        return names
+        probe = self.grid.sample(64)
+        others = [name for name in self.archive.inputs if not self.grid.sweep(name)][:16]
+        return names + [name for name in others if _differ(self.input_values(name, probe))]
 
     def choose_input(self, asked: str | None, kind: str, taken: str | None = None) -> str:
         if asked and asked not in self.archive.inputs:

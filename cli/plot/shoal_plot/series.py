@@ -147,7 +147,8 @@ def _draw(scene: Scene, quantities: list[Quantity]) -> None:
     for axes, quantity in zip(panels, quantities):
         scene.name_axis(axes, "y", quantity.name)
         key = (_draw_paths if quantity.each else _draw_moments)(scene, axes, quantity, times)
-        axes.set_xmargin(0)
+        axes.update_datalim(np.column_stack([t, t]), updatey=False)  # the whole span, if all end early
+        axes.margins(x=0)
     scene.name_axis(panels[-1], "x", "t", t[t != 0])
     for axes, quantity in zip(panels, quantities):
         _mark_ends(scene, axes, quantity, times)

@@ -18,12 +18,15 @@ MISSING = "#e4e4e4"
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 9.5,
+    "figure.constrained_layout.h_pad": 0.07,
+    "figure.constrained_layout.w_pad": 0.07,
     "text.usetex": False,
     "axes.linewidth": 0.7,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.use_mathtext": True,
     "axes.formatter.limits": (-3, 5),
+    "axes.formatter.min_exponent": 3,
     "xtick.labelsize": 8.5,
     "ytick.labelsize": 8.5,
     "xtick.major.width": 0.7,
@@ -65,5 +68,5 @@ def mark_failures(axes: Axes, x: Floats, y: Floats) -> None:
         limits = axes.get_xlim(), axes.get_ylim()
         x = np.clip(np.nan_to_num(x, nan=np.inf), *sorted(limits[0]))
         y = np.clip(np.nan_to_num(y, nan=np.inf), *sorted(limits[1]))
-        axes.plot(x, y, "x", ms=4, mew=0.9, color=FAILED, label="failed", clip_on=False, zorder=5)
+        axes.plot(x, y, "x", ms=4, mew=0.9, color=FAILED, label="failed", zorder=5)
         axes.set(xlim=limits[0], ylim=limits[1])
