@@ -20,8 +20,9 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
 /* Each macro defines a struct of reals, and arrays of reals: SHOAL_STATES(x, q[7], u[4][4]).
  * SHOAL_DIM counts the reals of a State. */
 #define SHOAL_STATES(...)                                                                                    \
-    SHOAL_GROUP(State, __VA_ARGS__);                                                                         \
-    enum { SHOAL_DIM = sizeof(State) / sizeof(real[1]) } SHOAL_DECLARE_JACOBIAN
+    SHOAL_STRUCT(State, __VA_ARGS__);                                                                        \
+    enum { SHOAL_DIM = sizeof(State) / sizeof(real[1]) };                                                    \
+    SHOAL_DECLARE_JACOBIAN SHOAL_DESCRIBE(State, __VA_ARGS__)
 #define SHOAL_PARAMS(...) SHOAL_GROUP(Params, __VA_ARGS__)
 #define SHOAL_NOISES(...) SHOAL_GROUP(Noises, __VA_ARGS__)
 #define SHOAL_OBSERVABLES(...) SHOAL_GROUP(Observables, __VA_ARGS__)
@@ -31,6 +32,9 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
     struct Type {                                                                                            \
         real __VA_ARGS__;                                                                                    \
     }
+#define SHOAL_GROUP(Type, ...)                                                                               \
+    SHOAL_STRUCT(Type, __VA_ARGS__);                                                                         \
+    SHOAL_DESCRIBE(Type, __VA_ARGS__)
 
 #ifdef SHOAL_KERNEL
 #ifdef SHOAL_MODEL
@@ -38,18 +42,16 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
 #else
 #define SHOAL_HOOK
 #endif
-#define SHOAL_GROUP SHOAL_STRUCT
+#define SHOAL_DESCRIBE(Type, ...) struct Type
 #define SHOAL_DECLARE_JACOBIAN
 #else
 /* Compiled alone, a model exports its functions, and the text and size of each struct. */
 #define SHOAL_HOOK __attribute__((__visibility__("default")))
-#define SHOAL_GROUP(Type, ...)                                                                               \
-    SHOAL_STRUCT(Type, __VA_ARGS__);                                                                         \
+#define SHOAL_DESCRIBE(Type, ...)                                                                            \
     SHOAL_HOOK const uint64_t shoal_bytes_##Type = sizeof(Type);                                             \
     SHOAL_HOOK const char shoal_members_##Type[] = #__VA_ARGS__
 #define SHOAL_DECLARE_JACOBIAN                                                                               \
-    ;                                                                                                        \
-    SHOAL_HOOK void jacobian(real, const State *, const Params *, real[][SHOAL_DIM])
+    SHOAL_HOOK void jacobian(real, const State *, const Params *, real[][SHOAL_DIM]);
 #endif
 
 /* On a GPU the model has a namespace, in which its names hide those of CUDA. */

@@ -33,6 +33,23 @@ static void unwrap_literals(char *text)
     }
 }
 
+/* Spells each byte past ASCII as "_" and two hexadecimal digits. */
+static char *translate(const char *text, Arena *arena)
+{
+    Text ascii = {0};
+    for (; *text; text++) {
+        if (*text & 0x80)
+            text_printf(&ascii, "_%x", (unsigned char)*text);
+        else
+            text_append(&ascii, text, 1);
+    }
+    char *copy = ascii.failed ? NULL : arena_printf(arena, "%s", text_get(&ascii));
+    text_free(&ascii);
+    if (copy)
+        unwrap_literals(copy);
+    return copy;
+}
+
 const UserCode *dialect_for_gpu(const UserCode *user, Arena *arena)
 {
     UserCode *copy = arena_take(arena, 1, sizeof *copy);
@@ -40,12 +57,10 @@ const UserCode *dialect_for_gpu(const UserCode *user, Arena *arena)
     if (!copy || !files)
         return NULL;
     for (int i = 0; i < user->count; i++) {
-        char *text = arena_printf(arena, "%s", user->files[i].text);
-        if (!text)
+        files[i] = (UserFile){user->files[i].shown, translate(user->files[i].text, arena)};
+        if (!files[i].text)
             return NULL;
-        unwrap_literals(text);
-        files[i] = (UserFile){user->files[i].shown, text};
     }
-    *copy = (UserCode){files, user->count, user->defines};
-    return copy;
+    *copy = (UserCode){files, user->count, translate(user->defines, arena)};
+    return copy->defines ? copy : NULL;
 }

@@ -6,6 +6,7 @@
 #include "compile/flags.h"
 #include "compile/messages.h"
 #include "compile/nvrtc.h"
+#include "model/loaded.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -94,6 +95,14 @@ static shoal_code build(const void *context, const Unit *unit, const char *folde
     return code;
 }
 
+/* What comes before it are warnings, mostly about the engine. */
+static const char *first_error(const char *log)
+{
+    const char *error = strstr(log, "error: ");
+    const char *line = error ? memrchr(log, '\n', (size_t)(error - log)) : NULL;
+    return line ? line + 1 : log;
+}
+
 shoal_code compile_gpu_ready(int capability)
 {
     const Nvrtc *nvrtc = NULL;
@@ -109,8 +118,7 @@ shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, 
     Text identity = {0};
     Entry entry = {0};
     Arena arena = {0};
-    unit_of_kernel(&unit, recipe);
-    unit.user = unit.user ? dialect_for_gpu(unit.user, &arena) : NULL;
+    unit_of_kernel(&unit, recipe, recipe->model ? dialect_for_gpu(model_code(recipe->model), &arena) : NULL);
     flags_for_gpu(capability, recipe->fast, &job.flags);
     if (job.nvrtc->curand.text[0])
         text_printf(&job.flags, " -DSHOAL_CURAND");
@@ -121,7 +129,7 @@ shoal_code compile_for_gpu(const Recipe *recipe, int capability, Text *notices, 
     const bool exhausted = identity.failed || job.flags.failed || (recipe->model && !unit.user);
     shoal_code code = exhausted ? FAIL_MEMORY() : cache_open(&unit, &toolchain, &entry);
     if (code == SHOAL_ERROR_MODEL)
-        code = messages_fail(&unit, "NVRTC", " for the GPU", text_get(&entry.log));
+        code = messages_fail(&unit, "NVRTC", " for the GPU", first_error(text_get(&entry.log)));
     if (code == SHOAL_OK)
         text_append(cubin, entry.code.data, entry.code.length);
     cache_close(&entry);

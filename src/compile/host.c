@@ -203,6 +203,6 @@ shoal_code compile_for_host(const Recipe *recipe, Text *notices, void **library)
 {
     TRY(check_precision(recipe, notices));
     Unit unit = {0};
-    unit_of_kernel(&unit, recipe);
+    unit_of_kernel(&unit, recipe, recipe->model ? model_code(recipe->model) : NULL);
     return compile_unit(&unit, NULL, library);
 }

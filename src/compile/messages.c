@@ -17,6 +17,8 @@ static const struct {
      "give the function the types that it has in <shoal/model.h>, with `real` and `const`"},
     {"different kind of symbol",
      "the name belongs to a function of <shoal/model.h> or <math.h>; choose another"},
+    {"initializer element is not",
+     "a constant at file scope cannot call a function: use a macro, or `prepare`"},
     {"absolute-value]", "use fabs for a real"},
     {"'SHOAL_DIM'", "SHOAL_STATES(...); must come before the functions"},
     {"out-of-order", "a GPU needs designated initialisers to name members in their order"},

@@ -40,9 +40,9 @@ static void start(Unit *unit, const UserCode *user, shoal_precision precision, c
     text_printf(&unit->defines, "%s", user->defines);
 }
 
-void unit_of_kernel(Unit *unit, const Recipe *recipe)
+void unit_of_kernel(Unit *unit, const Recipe *recipe, const UserCode *user)
 {
-    start(unit, recipe->model ? model_code(recipe->model) : NULL, recipe->precision, recipe->macros);
+    start(unit, user, recipe->precision, recipe->macros);
     unit->kernel = true;
     unit->fast = recipe->fast;
     text_printf(&unit->recipe, "#define SHOAL_KERNEL 1\n#define SHOAL_FAST %d\n#define SHOAL_ENGINE \"%s\"\n",

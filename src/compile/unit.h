@@ -30,7 +30,8 @@ typedef struct Unit {
 
 #define UNIT_MAIN "integrators/unit.c"
 
-void unit_of_kernel(Unit *unit, const Recipe *recipe);
+/* `user` is the code of the recipe's model, in the compiler's dialect. */
+void unit_of_kernel(Unit *unit, const Recipe *recipe, const UserCode *user);
 void unit_of_model(Unit *unit, const UserCode *user, shoal_precision precision, const char *macros);
 void unit_free(Unit *unit);
 

@@ -46,7 +46,8 @@ void initial(const Params *p, State *s) { s->new = s->exp = s->u[1][2] = 1; }
 void rhs(real t, const State *s, const Params *p, State *d)
 {
     _Static_assert(SHOAL_DIM == 14, "every real is counted");
-    const Launch pair = {.first = 1, .second = (real)index};
+    const real θ = 1;
+    const Launch pair = {.first = θ, .second = (real)index};
     const real narrowed[] = {abs(-worker), s->new};
     d->I = gamma * y0 * y1 * j0 + warpSize * RECIPE_MACRO + table[t > 100][1] + STATUS_SUCCESS * INLINE;
     d->I += step(s->new) + min(1, 2) + norm(p->m, 2) + (real)missing(0) + pair.first * pair.second;

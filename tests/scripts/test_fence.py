@@ -8,7 +8,7 @@ import pytest
 KEYWORDS = """auto break case char const continue default defined do double else enum extern float for goto if
 inline int long register restrict return short signed sizeof static struct switch typedef union unsigned void
 volatile while asm typeof bool true false and or not xor compl bitand bitor alignas alignof static_assert
-nullptr constexpr template typename namespace using"""
+nullptr"""
 
 MODEL = """
 SHOAL_STATES(x);
@@ -50,6 +50,7 @@ def greedy_model(source_dir):
     headers = [file for file in (source_dir / "integrators").rglob("*.h") if "standins" not in file.parts]
     names = set().union(*(identifiers(file.read_text()) for file in headers))
     names -= identifiers(public) | set(KEYWORDS.split()) | {"NULL", "NOISY", "AGENTS"}
+    names -= identifiers((source_dir / "integrators/standins/keywords.h").read_text())
     names = sorted(name for name in names if not name.startswith(("shoal_", "SHOAL_")))
     assert {"Launch", "INLINE", "STATUS_SUCCESS"} <= set(names)
     checks = "".join(

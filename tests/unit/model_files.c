@@ -54,6 +54,8 @@ TEST(faulty_models_are_refused_with_the_cause)
                "*d) {}\n"
                "void diffusion(real t, const State *s, const Params *p, State *g) {}",
          "both `diffusion` and `noise`"},
+        {"SHOAL_STATES(x)\n" RHS(""), "';'"},
+        {DECAY "static const real root = sqrt(2);", "use a macro"},
         {STATE_X, "nothing to compute"},
         {"", "has no states"},
         {DECAY "SHOAL_PARAMS(a, x);", "'x' is in both SHOAL_STATES and SHOAL_PARAMS"},
