@@ -189,6 +189,7 @@ void diffrax_await(Curve *curve);
 void diffrax_stop(const Curve *curve);
 
 /* schedule.c */
+bool fill_cache(void);
 bool run_entries(void); /* false if it was interrupted */
 
 /* verdict.c */

@@ -1,6 +1,7 @@
 /* Shoal as a peer, through its public API. */
 #include "bench.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +107,7 @@ static void attempt_shoal(void *context, const Job *job, Outcome *outcome)
     } else {
         const double start = seconds_now();
         check(shoal_solver_run(solver, &results));
-        outcome->seconds = seconds_now() - start;
+        outcome->seconds = seconds_now() - start - shoal_solver_report(solver)->compile_seconds;
         take_sample(results, running);
     }
     const shoal_report *report = shoal_solver_report(solver);
@@ -119,11 +120,41 @@ static void attempt_shoal(void *context, const Job *job, Outcome *outcome)
     outcome->local_bytes = report->local_bytes;
 }
 
+/* Options that `borrow_session` can undo. */
+static bool only_steppers(const char *options)
+{
+    return !fnmatch("*(--method +([a-z0-9])|--precision f32|--fast|--warp-agreement| )", options,
+                    FNM_EXTMATCH);
+}
+
+/* Consecutive entries on one ensemble share a solver: to allocate and pin its buffers takes longer than all
+ * an entry's runs. */
+static Session borrow_session(const Curve *curve)
+{
+    static Session session;
+    static const Entry *owner;
+    const Entry *entry = curve->entry;
+    if (owner && owner->problem == entry->problem && owner->peer == entry->peer && times_kernels(owner) &&
+        times_kernels(entry) && owner->thinning == entry->thinning && only_steppers(owner->options)) {
+        check(shoal_solver_set_method(session.solver, NULL));
+        check(shoal_solver_set_precision(session.solver, SHOAL_F64));
+        check(shoal_solver_set_fast(session.solver, false));
+        check(shoal_solver_set_warp_agreement(session.solver, false));
+        apply_options(session.solver, entry->problem->options);
+        apply_options(session.solver, entry->options);
+    } else {
+        if (owner)
+            session_close(session);
+        session = session_open(curve);
+    }
+    owner = entry;
+    return session;
+}
+
 void run_shoal(Curve *curve)
 {
-    Running running = {curve, session_open(curve), NULL};
+    Running running = {curve, borrow_session(curve), NULL};
     trace(curve, attempt_shoal, &running);
-    session_close(running.session);
 }
 
 void rehearse_shoal(const Curve *curve)

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <getopt.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -18,6 +19,7 @@ static const char usage[] =
     "  --quick          ensembles 16 times smaller\n"
     "  --json FILE      also write the results there\n"
     "  --patience S     give up an entry after S seconds (30)\n"
+    "  --prepare        only fill the cache with Shoal's kernels\n"
     "  --list           name the entries, and run nothing\n"
     "\n"
     "       shoal-bench time PROBLEM [--cpu] [--host] [--digits A[:B]] [--thin K] [options of shoal run]\n"
@@ -31,7 +33,7 @@ static const char usage[] =
 typedef struct Choice {
     const char *workloads, *peers, *without, *backend, *json;
     char **patterns;
-    bool list;
+    bool list, prepare;
 } Choice;
 
 static int refuse(const char *what, const char *word)
@@ -92,11 +94,11 @@ static void choose_entries(const Choice *choice)
 /* Returns -1 to go on, or the exit status. */
 static int parse(int argc, char **argv, Choice *choice)
 {
-    static const struct option options[] = {{"workload", 1, NULL, 'w'}, {"peer", 1, NULL, 'p'},
-                                            {"without", 1, NULL, 'x'},  {"backend", 1, NULL, 'b'},
-                                            {"quick", 0, NULL, 'q'},    {"json", 1, NULL, 'j'},
-                                            {"patience", 1, NULL, 't'}, {"list", 0, NULL, 'l'},
-                                            {"help", 0, NULL, 'h'},     {NULL, 0, NULL, 0}};
+    static const struct option options[] = {
+        {"workload", 1, NULL, 'w'}, {"peer", 1, NULL, 'p'},  {"without", 1, NULL, 'x'},
+        {"backend", 1, NULL, 'b'},  {"quick", 0, NULL, 'q'}, {"json", 1, NULL, 'j'},
+        {"patience", 1, NULL, 't'}, {"list", 0, NULL, 'l'},  {"prepare", 0, NULL, 'c'},
+        {"help", 0, NULL, 'h'},     {NULL, 0, NULL, 0}};
     for (int option = 0; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
         if (option == '?')
             return 2;
@@ -112,6 +114,7 @@ static int parse(int argc, char **argv, Choice *choice)
         choice->backend = option == 'b' ? optarg : choice->backend;
         choice->json = option == 'j' ? optarg : choice->json;
         choice->list |= option == 'l';
+        choice->prepare |= option == 'c';
         bench->quick |= option == 'q';
     }
     choice->patterns = argv + optind;
@@ -148,6 +151,11 @@ int main(int argc, char **argv)
     (void)snprintf(bench->cpu, sizeof bench->cpu, "%s", cpu.name);
     bench->threads = cpu.units;
     bench->patience = 30;
+#ifdef M_MMAP_MAX
+    /* Keeps freed memory for the next entry: in a virtual machine, new pages cost more than the runs. */
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, -1);
+#endif
 
     if (argc > 1 && !strcmp(argv[1], "time"))
         return time_one(argv + 2);
@@ -163,6 +171,8 @@ int main(int argc, char **argv)
     choose_entries(&choice);
     if (!bench->curve_count)
         return refuse("no entry matches", argv[argc - 1]);
+    if (choice.prepare)
+        return !fill_cache();
     for (int i = 0; choice.list && i < bench->curve_count; i++)
         printf("%-12s %s\n", bench->curves[i].workload->name, bench->curves[i].name);
     return choice.list ? 0 : run_chosen(&choice, argv);

@@ -13,8 +13,8 @@
 /* A point is the median of as many runs as fit its budget, but at least one. */
 enum { MAX_RUNS = 101, HOST_RUNS = 5 };
 static const double point_seconds = 0.03;
-/* Runs this long are never repeated. */
-static const double long_run_seconds = 1;
+/* Kernels this long are never repeated, nor are whole calls this long. */
+static const double long_kernel_seconds = 0.1, long_call_seconds = 2;
 
 Bench *bench;
 static _Thread_local Curve *failing;
@@ -66,6 +66,7 @@ static Point measure_point(Curve *curve, Attempt attempt, void *context, const J
     Outcome outcome = {0};
     /* An entry's first run loads and allocates. A solver's second pins the memory of its results. */
     int cold_runs = curve->point_count > 0 ? 0 : curve->entry->host ? 2 : 1;
+    const double long_run_seconds = times_kernels(curve->entry) ? long_kernel_seconds : long_call_seconds;
     const int least_runs = curve->entry->host ? HOST_RUNS : 1;
     for (int i = 0; i < MAX_SAMPLES * MAX_DIM; i++)
         job->sample[i] = NAN;

@@ -117,6 +117,12 @@ static void skip_absent(void)
     }
 }
 
+bool fill_cache(void)
+{
+    skip_absent();
+    return await(spawn(rehearse)) == 0;
+}
+
 static void prepare(void)
 {
     skip_absent();

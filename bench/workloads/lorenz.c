@@ -10,10 +10,10 @@ static const Problem repeated = {"lorenz-repeats", LORENZ, .count = 1 << 22, .po
 static const Peer peak = {"peak", SHOAL_GPU, run_module, "peak"};
 static const Problem multiply_add = {"fma", .count = 1};
 
-/* The arithmetic that one RKF45 attempt on Lorenz needs, with contraction: 6 for each of six right-hand
- * sides; for each of three states, 6 to scale the stages by h, 15 for the stages, 5 for the solution, 5 for
- * the error and 1 for the tolerance; and 1 for the time. Whatever else a kernel does earns it nothing. */
-enum { RKF45_INSTRUCTIONS = 6 * 6 + 3 * (6 + 15 + 5 + 5 + 1) + 1 };
+/* The f64 instructions of one RKF45 attempt with --fast. The first is counted in the step loop's disassembly
+ * for sm_90 (87 DFMA, 22 DMUL, 14 DADD, 2 DSETP), and must be counted again when that loop changes. The
+ * second is the method as it is usually written, which docs/performance.md derives. */
+enum { LOOP_INSTRUCTIONS = 125, USUAL_INSTRUCTIONS = 133 };
 
 static const Entry entries[] = {
     ENTRY(multiply_add, peak, "f64", ""),
@@ -60,7 +60,9 @@ static const Target targets[] = {
     TARGET("lorenz, best method, against textbook Tsit5", OURS "@(tsit5|dop853)?(-fast)", TEXTBOOK "tsit5",
            2.5, .error = 2e-9),
     TARGET("lorenz, RKF45 --fast, share of the f64 instruction peak", OURS "rkf45-fast", "fma/*", 75,
-           .measure = PEAK_SHARE, .digits = 8, .instructions = RKF45_INSTRUCTIONS),
+           .measure = PEAK_SHARE, .digits = 8, .instructions = LOOP_INSTRUCTIONS),
+    TARGET("lorenz, RKF45 --fast, the same at 133 instructions a step", OURS "rkf45-fast", "fma/*", 75,
+           .measure = PEAK_SHARE, .digits = 8, .instructions = USUAL_INSTRUCTIONS),
     TARGET("lorenz, f32, against textbook", OURS "f32-tsit5", TEXTBOOK "f32-tsit5", 1.4, .digits = 5),
     TARGET("lorenz, f32 --fast, against textbook", OURS "f32-tsit5-fast", TEXTBOOK "f32-tsit5", 1.4,
            .digits = 5),

@@ -6,7 +6,8 @@ static const Problem maths = {"maths",          .model = "pendulum",  .options =
                               .high = 1.5,      .system = "pendulum", .t1 = 30};
 
 static const Entry entries[] = {
-    TEXTBOOK_ENTRIES(maths),
+    ENTRY(maths, shoal_gpu, "dop853", "--method dop853", .digits = {6, 9}),
+    TEXTBOOK_ENTRIES(maths, 9),
     ENTRY(maths, shoal_cpu, "dopri5", "--method dopri5 --threads 1", .digits = {6, 10}, .thinning = 512),
     ENTRY(maths, odeint_gcc, "dopri5-gcc", "dopri5", .digits = {7, 9}, .thinning = 2048),
     ENTRY(maths, odeint_clang, "dopri5-clang", "dopri5", .digits = {7, 9}, .thinning = 2048),

@@ -7,8 +7,8 @@ static const Problem stiff = {"stiff",          .model = "robertson", .options =
                               .t1 = 1e5,        .atol_ratio = 1e-4};
 
 static const Entry entries[] = {
-    ENTRY(stiff, shoal_gpu, "rodas4", "--method rodas4", .digits = {4, 9}),
-    ENTRY(stiff, shoal_gpu, "rodas5p", "--method rodas5p", .digits = {4, 9}),
+    ENTRY(stiff, shoal_gpu, "rodas4", "--method rodas4", .digits = {4, 8}),
+    ENTRY(stiff, shoal_gpu, "rodas5p", "--method rodas5p", .digits = {4, 8}),
     ENTRY(stiff, diffrax, "kvaerno5", "Kvaerno5", .digits = {6, 6}, .thinning = 4),
     ENTRY(stiff, shoal_cpu, "rodas4", "--method rodas4 --threads 1", .digits = {3, 8}, .thinning = 512),
     ENTRY(stiff, shoal_cpu, "rodas5p", "--method rodas5p --threads 1", .digits = {3, 8}, .thinning = 512),

@@ -4,12 +4,11 @@
 
 #include "../bench.h"
 
-#define TEXTBOOK_ENTRIES(problem)                                                                            \
-    ENTRY(problem, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, 9}),                                  \
-        ENTRY(problem, shoal_gpu, "tsit5-fast", "--method tsit5 --fast", .digits = {6, 9}),                  \
-        ENTRY(problem, shoal_gpu, "dop853", "--method dop853", .digits = {6, 9}),                            \
+#define TEXTBOOK_ENTRIES(problem, most)                                                                      \
+    ENTRY(problem, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, most}),                               \
+        ENTRY(problem, shoal_gpu, "tsit5-fast", "--method tsit5 --fast", .digits = {6, most}),               \
         ENTRY(problem, textbook, "rkf45", "rkf45", .digits = {8, 8}),                                        \
-        ENTRY(problem, textbook, "tsit5", "tsit5", .digits = {7, 9})
+        ENTRY(problem, textbook, "tsit5", "tsit5", .digits = {7, most})
 
 #define TEXTBOOK_TARGETS(name, goal)                                                                         \
     TARGET(name ", Tsit5, against textbook Tsit5", name "/gpu/shoal/tsit5", name "/gpu/textbook/tsit5",      \

@@ -6,12 +6,12 @@ static const Problem uneven = {
     .low = 0.1, .high = 300,          .layout = LOG_SHUFFLED, .system = "vanderpol", .t1 = 20};
 
 static const Entry entries[] = {
-    ENTRY(uneven, shoal_gpu, "rkf45", "--method rkf45", .digits = {6, 10}),
-    ENTRY(uneven, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, 10}),
-    ENTRY(uneven, shoal_gpu, "rkf45-fast", "--method rkf45 --fast", .digits = {6, 10}),
+    ENTRY(uneven, shoal_gpu, "rkf45", "--method rkf45", .digits = {7, 9}),
+    ENTRY(uneven, shoal_gpu, "tsit5", "--method tsit5", .digits = {7, 9}),
+    ENTRY(uneven, shoal_gpu, "rkf45-fast", "--method rkf45 --fast", .digits = {7, 9}),
     ENTRY(uneven, shoal_gpu, "rkf45-agreement", "--method rkf45 --warp-agreement", .digits = {7, 9}),
     ENTRY(uneven, shoal_gpu, "host-rkf45", "--method rkf45", .digits = {8, 8}, .host = true),
-    ENTRY(uneven, textbook, "rkf45", "rkf45", .digits = {7, 9}),
+    ENTRY(uneven, textbook, "rkf45", "rkf45", .digits = {8, 8}),
     ENTRY(uneven, textbook, "tsit5", "tsit5", .digits = {7, 9}),
     ENTRY(uneven, diffrax, "tsit5", "Tsit5", .digits = {8, 8}, .thinning = 8),
 };

@@ -10,7 +10,7 @@ static const Problem pleiades = {
     "pleiades", .model = "pleiades",  .options = "", .count = 1 << 17, .param = "m[0]",     .low = 0.5,
     .high = 2,  .system = "pleiades", .t1 = 3,       .excused = 0.02,  .max_attempts = 3000};
 
-static const Entry entries[] = {TEXTBOOK_ENTRIES(lorenz96), TEXTBOOK_ENTRIES(pleiades)};
+static const Entry entries[] = {TEXTBOOK_ENTRIES(lorenz96, 9), TEXTBOOK_ENTRIES(pleiades, 8)};
 
 static const Target targets[] = {TEXTBOOK_TARGETS("lorenz96", 1.2), TEXTBOOK_TARGETS("pleiades", 1.2)};
 
