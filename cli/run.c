@@ -158,7 +158,7 @@ static int run(const Arguments *arguments, const void *job)
 {
     if (!arguments_find(arguments, "o"))
         return complain(EXIT_USAGE, "the archive to write is missing: add -o OUT.h5");
-    if (!arguments_find(arguments, "time") && !arguments_find(arguments, "continue"))
+    if (!arguments_find(arguments, "time"))
         return complain(EXIT_USAGE, "the span is missing: add --time T0:T1");
     shoal_model *model = NULL;
     shoal_solver *solver = NULL;

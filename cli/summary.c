@@ -29,6 +29,10 @@ static void say_setting(const shoal_plan *plan, const shoal_device *device)
 
 static void say_rate(const shoal_plan *plan, const shoal_report *report)
 {
+    if (report->trajectories == 0) {
+        say("Nothing was left to run\n");
+        return;
+    }
     const bool one = report->trajectories == 1;
     const double working = report->seconds - report->compile_seconds;
     say("%s %s", figure_count(report->trajectories).text,
@@ -41,7 +45,7 @@ static void say_rate(const shoal_plan *plan, const shoal_report *report)
     if (report->compile_seconds >= 0.1)
         say(", after %s of compiling", figure_duration(report->compile_seconds).text);
     if (report->resumed > 0)
-        say("; %s were done before", figure_count(report->resumed).text);
+        say("; %s more done before", figure_count(report->resumed).text);
     say("\n");
     if (report->steps_accepted + report->steps_rejected > 0)
         say("%s steps accepted, %s rejected\n", figure_count(report->steps_accepted).text,

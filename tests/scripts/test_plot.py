@@ -23,6 +23,7 @@ RUNS = {
     "shard": f"{DECAY} --sweep rate=0:1:9 --sweep x=1:2:12 --shard 1/3",
     "samples": f"{DECAY} --sample rate=uniform:0:1 --sample x=uniform:1:2 -n 300",
     "failing": f"{DECAY} --set rate=0 --sweep gain=-1,0.5,0.6,2,4 --save 11",
+    "ends": f"{DECAY} --sweep t1=0.1:1:10",
     "records": "named_parts.c --time 0:9 --sweep rate=1:2:20 --record low:2",
     "moments": "gbm --time 0:1 --dt 0.1 --sweep mu=0:1:8 -n 100 --save 3 --keep none --stats",
     "counted": "gbm --time 0:1 --dt 0.1 -n 1000 --save 3 --keep none --histogram x=1:3:4",
@@ -115,6 +116,13 @@ def test_a_range_applies_to_the_quantity(made):
     assert drawn(made("grid"), "--range -1:3")[1].collections[0].get_clim() == (-1, 3)
     assert drawn(made("paths"), "--range -1:3")[1].get_ylim() == (-1, 3)
     assert drawn(made("repeats"), "--range -1:3")[1].get_xlim() == (-1, 3)
+
+
+def test_trajectories_with_their_own_ends_show_their_end_states(made):
+    axes = drawn(made("ends"), "--show x")[1]
+    t1, end = axes.lines[0].get_data()
+    np.testing.assert_allclose(end, np.exp(-t1), rtol=1e-6)
+    assert axes.get_ylabel() == "final x"
 
 
 def test_a_map_of_samples(made):

@@ -113,7 +113,8 @@ class Archive:
         return [(name, Source(dataset, i)) for i, name in enumerate(self.labels(dataset))]
 
     def _find_trajectory_quantities(self) -> None:
-        for name, source in self._columns("state") + self._columns("state_end"):
+        self.finals = dict(self._columns("state_end"))
+        for name, source in [*self._columns("state"), *self.finals.items()]:
             self._add(name, "component", each=source)
         for role in ("population", "summary"):
             for name, dataset in self.members(role).items():

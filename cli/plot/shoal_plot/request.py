@@ -164,7 +164,7 @@ def _add_looks(parser: argparse.ArgumentParser) -> None:
     add("--ylabel", metavar="TEXT", help="likewise")
     add("--colormap", metavar="NAME", default="viridis", help="one of matplotlib's")
     add("--size", metavar="WxH", type=_size, help="in inches (default 6.4x4)")
-    add("--dpi", metavar="N", type=lambda t: int(_within(t, 20, 1200)), default=200, help="(200)")
+    add("--dpi", metavar="N", type=lambda t: int(_within(t, 20, 1200)), default=200, help="default 200")
 
 
 def _join_negative_values(words: list[str]) -> list[str]:

@@ -90,7 +90,7 @@ class Scene:
             asked = [each for each in archive.with_role("event") if _differ(self.values(each, probe))][:1]
         found = asked or archive.with_role("component")[:1]
         if not found:
-            raise UsageError("the archive holds only histograms; run with --stats for more")
+            raise UsageError("the archive holds neither states nor their statistics; run with --stats")
         return found[:3]
 
     def varying_inputs(self) -> list[str]:
@@ -122,7 +122,17 @@ class Scene:
         times, at = self.archive.times, self.request.at
         return len(times) - 1 if at is None else int(np.argmin(np.abs(times - at)))
 
+    def _settled(self, quantity: Quantity) -> Quantity:
+        """Where trajectories end at their own times, few reach the last save: take their end states."""
+        archive = self.archive
+        own_ends = archive.tally[STOPPED] or "t1" in archive.inputs
+        is_state = quantity.role == "component" and quantity.name in archive.finals
+        if own_ends and is_state and self.request.at is None:
+            return Quantity(quantity.name, quantity.role, each=archive.finals[quantity.name])
+        return quantity
+
     def label(self, quantity: Quantity) -> str:
+        quantity = self._settled(quantity)
         if quantity.timed:
             return f"{quantity.name} at t = {self.archive.times[self.time_index()]:.6g}"
         return f"final {quantity.name}" if quantity.role == "component" else quantity.name
@@ -137,6 +147,7 @@ class Scene:
 
     def values(self, quantity: Quantity, trajectories: Indices, agents: int = 1) -> Floats:
         """At the chosen time, with a last axis for agents. NaN where a trajectory failed first."""
+        quantity = self._settled(quantity)
         source = quantity.each or quantity.mean
         assert source is not None
         values = self.archive.read(source, trajectories, self.time_index(), agents)
@@ -146,6 +157,7 @@ class Scene:
 
     def moments(self, quantity: Quantity, starts: Indices) -> tuple[Floats, Floats]:
         """The mean and standard deviation at the points whose first repeats are `starts`."""
+        quantity = self._settled(quantity)
         if quantity.mean and quantity.variance:
             mean = self.archive.read(quantity.mean, starts, self.time_index())
             return mean, np.sqrt(self.archive.read(quantity.variance, starts, self.time_index()))
