@@ -15,7 +15,7 @@ INLINE int32_t counter_of(const Bins *bins, double value)
     return value == value ? counter - (value == bins->high) : -1;
 }
 
-INLINE int take_counters(const ReduceLaunch *launch, Cursor *cursor, int32_t counters[HANDFUL])
+REDUCE_STEP int take_counters(const ReduceLaunch *launch, Cursor *cursor, int32_t counters[HANDFUL])
 {
     double samples[HANDFUL];
     const int taken = take_samples(launch, cursor, samples);

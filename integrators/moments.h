@@ -18,7 +18,7 @@ INLINE uint64_t from_member(int32_t team, uint64_t value, int distance)
 #endif
 
 /* Every member gets the range of the team's samples. */
-INLINE Range find_range(const ReduceLaunch *launch, Cursor cursor)
+REDUCE_STEP Range find_range(const ReduceLaunch *launch, Cursor cursor)
 {
     uint64_t count = 0, least = 0, greatest = 0;
     while (cursor.left > 0) {
@@ -63,7 +63,8 @@ INLINE double window_scale(int32_t window)
 
 /* Every member gets the limbs of the team's samples. A square's rounding error is below 2^-57, so it has no
  * digit in the first two limbs. */
-INLINE void find_limbs(const ReduceLaunch *launch, Cursor cursor, int32_t window, uint64_t limbs[LIMBS])
+REDUCE_STEP void find_limbs(const ReduceLaunch *launch, Cursor cursor, int32_t window,
+                            uint64_t *__restrict__ limbs)
 {
     UNROLLED
     for (int limb = 0; limb < LIMBS; limb++)

@@ -9,6 +9,13 @@
 /* Samples read at once: enough to hide a GPU's latency, or to fill a CPU's vectors. */
 enum { HANDFUL = ON_GPU ? 4 : 128 };
 
+/* A GPU inlines the larger steps, to keep arrays in registers. A CPU compiles each once, in half the time. */
+#if ON_GPU
+#define REDUCE_STEP INLINE
+#else
+#define REDUCE_STEP OUTLINED
+#endif
+
 /* One worker's way through its part of a task. */
 typedef struct Cursor {
     int64_t left;   /* samples */
@@ -108,7 +115,7 @@ INLINE void take_evenly(const ReduceLaunch *launch, Cursor *cursor, int count, d
 
 /* Reads the next samples, and says how many. Those that do not count are NaN. A GPU pads them to a handful,
  * so that they stay in registers. */
-INLINE int take_samples(const ReduceLaunch *launch, Cursor *cursor, double samples[HANDFUL])
+REDUCE_STEP int take_samples(const ReduceLaunch *launch, Cursor *cursor, double samples[HANDFUL])
 {
     const int present = cursor->left < HANDFUL ? (int)cursor->left : HANDFUL;
     const int count = ON_GPU ? HANDFUL : present;

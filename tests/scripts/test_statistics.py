@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import h5py
 import numpy as np
-import xarray
 
 RUN = "run scattered.c --time 0:1 --save 5 --stats --summary y:max --sample u=normal:0:1 --rtol 1e-3"
 
@@ -23,13 +22,13 @@ def test_histograms_equal_numpys_and_have_labels(shoal):
     shoal(RUN, "--sweep offset=0:1:11 --sweep spread=0,1 -n 200 --histogram x=0:1:10 -o out.h5")
     with h5py.File("out.h5") as archive:
         samples = archive["state"][:, -1, 0].reshape(22, 200)
-    with xarray.open_dataset("out.h5", group="stats") as stats:
-        assert stats["mean"].dims == ("point", "time", "component")
-        assert stats["x_histogram"].dims == ("point", "time", "x_bin")
-        assert list(stats["point_input"].values) == ["offset", "spread"]
+        stats = archive["stats"]
+        assert [axis.label for axis in stats["mean"].dims] == ["point", "time", "component"]
+        assert stats["x_histogram"].dims[2][0].name == "/stats/x_bin"
+        assert list(stats["point_input"].asstr()) == ["offset", "spread"]
         for point in range(22):
             counts, edges = np.histogram(samples[point], 10, (0, 1))
-            assert stats["x_histogram"][point, -1].values.tolist() == counts.tolist()
-            assert stats["x_edges"].values.tolist() == edges.tolist()
+            assert stats["x_histogram"][point, -1].tolist() == counts.tolist()
+            assert stats["x_edges"][:].tolist() == edges.tolist()
             assert stats["x_below"][point, -1] == (samples[point] < 0).sum()
             assert stats["x_above"][point, -1] == (samples[point] > 1).sum()
