@@ -31,8 +31,10 @@ INLINE void agree_on_verdict(const Pack *packs, Step *steps)
     int refused = 0;
     EACH_PACK (p)
         refused |= any_lane(packs[p].live & invert(steps[p].accepted));
-    EACH_PACK (p)
+    EACH_PACK (p) {
         steps[p].accepted = all_or_none(!refused);
+        steps[p].error_level = choose_int(steps[p].accepted, steps[p].error_level, splat_int(0));
+    }
 }
 
 #endif

@@ -17,10 +17,27 @@ typedef struct Normals {
     real z[4];
 } Normals;
 
+#ifdef __CUDACC__
+/* shoal_to_normals_f32 on the GPU's special-function units, for --fast. They differ by about 1e-6. */
+SHOAL_INLINE shoal_pair_f32 hardware_normals(uint32_t radial, uint32_t angular)
+{
+    float octaves, radius;
+    asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(octaves) : "f"(shoal_fma_f32((float)radial, 0x1p-32F, 0x1p-33F)));
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(radius) : "f"(::fabs(octaves * (float)(2 * SHOAL_LN2))));
+    radius = shoal_from_bits_f32(shoal_bits_f32(radius) ^ (angular & 0x80000000U));
+    const float angle = (float)(int32_t)(angular << 1) * (1.57079633F * 0x1p-31F);
+    const shoal_pair_f32 pair = {radius * __cosf(angle), radius * __sinf(angle)};
+    return pair;
+}
+#endif
+
 SHOAL_INLINE Normals four_normals(shoal_stream stream, shoal_purpose purpose, uint32_t channel, uint64_t draw)
 {
     const shoal_block bits = shoal_draw(stream, purpose, channel, draw);
-#if SHOAL_SINGLE
+#if SHOAL_SINGLE && SHOAL_FAST && defined(__CUDACC__)
+    const shoal_pair_f32 a = hardware_normals(bits.word[0], bits.word[1]);
+    const shoal_pair_f32 b = hardware_normals(bits.word[2], bits.word[3]);
+#elif SHOAL_SINGLE
     const shoal_pair_f32 a = shoal_to_normals_f32(bits.word[0], bits.word[1]);
     const shoal_pair_f32 b = shoal_to_normals_f32(bits.word[2], bits.word[3]);
 #else

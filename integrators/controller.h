@@ -14,19 +14,17 @@
 
 /* A proportional-integral law, which damps the cycle of rejections at an explicit method's stability limit:
  *   h *= SAFETY error^-(1 / q - 0.75 b) last_error^b,   b = MEMORY / q. */
-#ifndef CONTROL_MEMORY
 #define CONTROL_MEMORY 0.2
-#endif
 #define CONTROL_ORDER (ERROR_ORDER > 0 ? ERROR_ORDER : 1)
 #define GAIN_NOW ((int32_t)(GAIN_ONE * (1 - 0.75 * CONTROL_MEMORY) / CONTROL_ORDER + 0.5))
 #define GAIN_LAST ((int32_t)(GAIN_ONE * CONTROL_MEMORY / CONTROL_ORDER + 0.5))
 #define LOG_SAFETY ((int32_t)(-0.152 * OCTAVE)) /* 0.9 */
-#define LEVEL_LOW (-24 * LEVEL_OCTAVE)          /* levels are held between these two */
-#define LEVEL_HIGH (32 * LEVEL_OCTAVE)
-#define LEVEL_REMEMBERED (-13 * LEVEL_OCTAVE)
+
+/* Levels are held between these, so that a step grows about 8 times at most, and shrinks about as much. */
+#define LEVEL_LOW ((int32_t)(-4.25 * CONTROL_ORDER * LEVEL_OCTAVE))
+#define LEVEL_HIGH ((int32_t)(3 * CONTROL_ORDER * LEVEL_OCTAVE))
+#define LEVEL_REMEMBERED ((int32_t)(-2.5 * CONTROL_ORDER * LEVEL_OCTAVE))
 #define LEVEL_AT_START (-2 * LEVEL_OCTAVE)
-#define MOST_GROWTH (3 * OCTAVE)
-#define MOST_SHRINKAGE (-3 * OCTAVE)
 
 /* A step this many octaves below the clock loses bits when added to it: time to move the anchor. */
 #define CLOCK_HEADROOM ((SHOAL_SINGLE ? 12 : 30) * OCTAVE)
@@ -36,17 +34,19 @@
 
 INLINE ints tolerance_of(const Arguments *arguments, lanes y, int i)
 {
-    return log_lanes(fma_lanes(splat((real)arguments->launch.rtol), abs_lanes(y), splat(arguments->atol[i])));
+    return log_unsigned(
+        fma_lanes(splat((real)arguments->launch.rtol), abs_lanes(y), splat(arguments->atol[i])));
 }
 
-/* The largest of values[i] / (atol + rtol |y[i]|). Raises `top` to the largest number it saw. */
+/* The largest of values[i] / (atol + rtol |y[i]|), for values without signs. Raises `top` to the largest
+ * number it saw. */
 INLINE ints worst_ratio(const Arguments *arguments, const lanes *values, const lanes *y, ints *top)
 {
     ints worst = splat_int(0);
     EACH_STATE (i) {
-        const ints value = log_lanes(values[i]), tolerance = tolerance_of(arguments, y[i], i);
+        const ints value = log_unsigned(values[i]), tolerance = tolerance_of(arguments, y[i], i);
         worst = i == 0 ? value - tolerance : most_int(worst, value - tolerance);
-        *top = most_int(*top, most_int(value, tolerance));
+        *top = higher_log(*top, higher_log(value, tolerance));
     }
     return worst;
 }
@@ -69,15 +69,14 @@ INLINE void judge_adaptive(const Arguments *arguments, const Pack *pack, Step *s
     const ints coarse = worst_ratio(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;
     level += level - most_int(level, coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
 #endif
-    step->finite = top < splat_int(LOG_OF_INFINITY);
+    step->finite = log_is_finite(top);
     level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))),
                       splat_int(LEVEL_HIGH));
     step->accepted = level < splat_int(0);
     step->error_level = level;
 
     const ints growth = splat_int(LOG_SAFETY) + pack->last_error * GAIN_LAST - level * GAIN_NOW;
-    step->stride = log_lanes(step->length) +
-                   least_int(most_int(growth, splat_int(MOST_SHRINKAGE)), splat_int(MOST_GROWTH));
+    step->stride = log_unsigned(step->length) + growth;
     step->strained = step->stride < pack->finest;
     if (!SHOAL_N_WIENER)
         step->strained |= step->stride < log_lanes(pack->clock) - splat_int(CLOCK_HEADROOM);
@@ -91,12 +90,12 @@ INLINE void judge(const Arguments *arguments, const Pack *pack, Step *step)
         judge_fixed(step);
 }
 
-INLINE void control(Pack *pack, const Step *step)
+INLINE void control(Pack *pack, const Step *step, mask accepted)
 {
     pack->stride = step->stride;
-    pack->accepted = choose_int(step->accepted, pack->accepted + splat_int(1), pack->accepted);
-    pack->last_error = choose_int(step->accepted, most_int(step->error_level, splat_int(LEVEL_REMEMBERED)),
-                                  pack->last_error);
+    pack->accepted = choose_int(accepted, pack->accepted + splat_int(1), pack->accepted);
+    pack->last_error =
+        choose_int(accepted, most_int(step->error_level, splat_int(LEVEL_REMEMBERED)), pack->last_error);
 }
 
 /* A step that a boundary cut short, and that went well, says nothing against the stride before it. */
@@ -111,13 +110,17 @@ INLINE void keep_stride(const Pack *pack, Step *step, mask arrived)
 INLINE ints first_stride(const Arguments *arguments, const Pack *pack, const lanes *slope)
 {
     ints top = splat_int(0);
-    const ints size = most_int(worst_ratio(arguments, pack->y, pack->y, &top) >> LEVEL_SHIFT, splat_int(0));
-    const ints speed = worst_ratio(arguments, slope, pack->y, &top) >> LEVEL_SHIFT;
+    lanes sizes[DIM], speeds[DIM];
+    EACH_STATE (i) {
+        sizes[i] = from_log(log_lanes(pack->y[i]));
+        speeds[i] = from_log(log_lanes(slope[i]));
+    }
+    const ints size = most_int(worst_ratio(arguments, sizes, pack->y, &top) >> LEVEL_SHIFT, splat_int(0));
+    const ints speed = worst_ratio(arguments, speeds, pack->y, &top) >> LEVEL_SHIFT;
     const ints leg = log_lanes(pack->limit) >> LEVEL_SHIFT;
     ints guess = splat_int((LOG_OF_ONE >> LEVEL_SHIFT) + LEVEL_OCTAVE) + size - speed -
                  ((size * (int32_t)(64 / CONTROL_ORDER)) >> 6);
-    guess = choose_int(top < splat_int(LOG_OF_INFINITY), least_int(guess, leg - splat_int(5 * LEVEL_OCTAVE)),
-                       splat_int(0));
+    guess = choose_int(log_is_finite(top), least_int(guess, leg - splat_int(5 * LEVEL_OCTAVE)), splat_int(0));
     guess = most_int(most_int(guess, leg - splat_int((SHOAL_N_WIENER ? 16 : 40) * LEVEL_OCTAVE)),
                      splat_int(16 * LEVEL_OCTAVE));
     return arguments->launch.dt0 > 0 ? splat_int(log_of((real)arguments->launch.dt0)) : guess << LEVEL_SHIFT;

@@ -1,12 +1,12 @@
 /* Explicit Runge-Kutta steps, from a tableau in methods/.
  *
  * Every stepper has these two functions:
- *   propose()  fills step->y and step->error; with FSAL, also step->k[STAGES], the next slope
- *   extend()   fills step->curve, for a step that has been proposed */
+ *   propose()  fills step->y and step->error, which has no sign; with FSAL, also step->k[STAGES], the next
+ * slope extend()   fills step->curve, for a step that has been proposed */
 #ifndef SHOAL_EXPLICIT_H
 #define SHOAL_EXPLICIT_H
 
-#include "stages.h"
+#include "folding.h"
 
 INLINE void take_stage(const Pack *pack, Step *step, int stage)
 {
@@ -14,6 +14,23 @@ INLINE void take_stage(const Pack *pack, Step *step, int stage)
     stage_state(pack, step, stage, y);
     derivative(pack, moment_in(step, rk_c[stage]), y, step->k[stage]);
 }
+
+#if !FOLDS
+#define FIRST_FOLDED STAGES
+
+INLINE void finish_step(const Pack *pack, Step *step)
+{
+    stage_state(pack, step, STAGES, step->y);
+    if (FSAL)
+        derivative(pack, step->end, step->y, step->k[STAGES]);
+    if (SHOAL_ADAPTIVE)
+        error_sum(step, rk_e, STAGES + FSAL, step->error);
+#ifdef COARSE_ERROR
+    if (SHOAL_ADAPTIVE)
+        error_sum(step, rk_e_coarse, STAGES + FSAL, step->coarse_error);
+#endif
+}
+#endif
 
 INLINE void propose(const Arguments *arguments, Pack *pack, Step *step)
 {
@@ -23,16 +40,8 @@ INLINE void propose(const Arguments *arguments, Pack *pack, Step *step)
     } else {
         derivative(pack, step->begin, pack->y, step->k[0]);
     }
-    STAGES_BETWEEN(1, STAGES, take_stage, pack, step)
-    stage_state(pack, step, STAGES, step->y);
-    if (FSAL)
-        derivative(pack, step->end, step->y, step->k[STAGES]);
-    if (SHOAL_ADAPTIVE)
-        scaled_sum(step, rk_e, STAGES + FSAL, step->error);
-#ifdef COARSE_ERROR
-    if (SHOAL_ADAPTIVE)
-        scaled_sum(step, rk_e_coarse, STAGES + FSAL, step->coarse_error);
-#endif
+    STAGES_BETWEEN(1, FIRST_FOLDED, take_stage, pack, step)
+    finish_step(pack, step);
     (void)arguments;
 }
 

@@ -22,6 +22,7 @@
 #endif
 #include "summaries.h"
 
+#include "layout.h"
 #include "refill.h"
 
 /* Events and summaries look inside every step. */
@@ -76,7 +77,7 @@ INLINE void advance(Pack *pack, const Step *step, mask accepted)
     }
     pack->clock = choose(accepted, step->end.clock, pack->clock);
     if (SHOAL_ADAPTIVE)
-        control(pack, step);
+        control(pack, step, accepted);
     else
         pack->steps_taken = choose(accepted, step->number, pack->steps_taken);
     advance_noise(pack, step, accepted);
@@ -85,7 +86,7 @@ INLINE void advance(Pack *pack, const Step *step, mask accepted)
 /* A step for which advance() changes nothing. */
 INLINE void stand_still(Pack *pack, Step *step)
 {
-    step->accepted = all_or_none(0);
+    step->error_level = splat_int(0);
     step->stride = pack->stride;
     if (SHOAL_ADAPTIVE)
         return;
@@ -111,7 +112,8 @@ INLINE int32_t march(const Arguments *arguments, Pack *packs, Step *steps, int32
     do {
         /* A fixed step that fails ends the loop, so those in it have all been accepted. */
         EACH_PACK (p)
-            advance(&packs[p], &steps[p], SHOAL_ADAPTIVE ? steps[p].accepted : all_or_none(1));
+            advance(&packs[p], &steps[p],
+                    SHOAL_ADAPTIVE ? steps[p].error_level < splat_int(0) : all_or_none(1));
         due = attempt(arguments, packs, steps, live);
     } while (!due & (++attempts < allowed));
     return attempts;
@@ -170,6 +172,7 @@ INLINE void open_pack(const Arguments *arguments, Pack *pack)
 
 BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, MIN_BLOCKS))
 {
+    assume_layout(arguments);
     Pack packs[PACKS];
     Step steps[PACKS];
     Supply supply = open_supply(&arguments->launch, worker);
@@ -186,6 +189,6 @@ BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, MIN_BLOCKS))
             record(arguments, &packs[p], &steps[p]);
             advance_with_care(&arguments->launch, &packs[p], &steps[p], attempts);
         }
-        supply.attempts += attempts;
+        supply.attempts += (uint32_t)attempts;
     }
 }

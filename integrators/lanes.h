@@ -68,6 +68,16 @@ INLINE ints least_int(ints a, ints b) { return choose_int(a < b, a, b); }
 INLINE ints most_int(ints a, ints b) { return choose_int(a > b, a, b); }
 #endif
 
+/* log_unsigned() is log_lanes() for numbers known not to be negative. A NaN may still have its sign bit set
+ * on a GPU, so such logarithms are compared with these. */
+#if ON_GPU
+INLINE ints higher_log(ints a, ints b) { return (uint32_t)a > (uint32_t)b ? a : b; }
+INLINE mask log_is_finite(ints x) { return (uint32_t)x < LOG_OF_INFINITY; }
+#else
+INLINE ints higher_log(ints a, ints b) { return most_int(a, b); }
+INLINE mask log_is_finite(ints x) { return x < splat_int(LOG_OF_INFINITY); }
+#endif
+
 INLINE mask all_or_none(int on) { return splat_int(on) != splat_int(0); }
 
 #endif

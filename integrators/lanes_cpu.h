@@ -41,6 +41,7 @@ typedef ints mask;
 
 INLINE lanes splat(real x) { return x - (lanes){0}; }
 INLINE ints splat_int(int32_t x) { return (lane_int)x + (ints){0}; }
+INLINE lanes coefficient(real x) { return splat(x); }
 INLINE mask invert(mask m) { return ~m; }
 INLINE ints choose_int(mask m, ints a, ints b) { return (a & m) | (b & ~m); }
 INLINE lanes choose(mask m, lanes a, lanes b) { return (lanes)choose_int(m, (ints)a, (ints)b); }
@@ -50,6 +51,7 @@ INLINE lanes with_sign(lanes x, real sign)
     return (lanes)((ints)x ^ ((ints)splat(sign) & (ints)splat((real)-0.0)));
 }
 INLINE ints log_lanes(lanes x) { return (ints)((raw_lanes)abs_lanes(x) >> (8 * sizeof(real) - 32)); }
+INLINE ints log_unsigned(lanes x) { return log_lanes(x); }
 INLINE lanes from_log(ints x) { return (lanes)((raw_lanes)x << (8 * sizeof(real) - 32)); }
 
 INLINE lanes fma_lanes(lanes a, lanes b, lanes c)
@@ -69,8 +71,8 @@ INLINE lanes fma_lanes(lanes a, lanes b, lanes c)
 #endif
 }
 
-/* gcc does not see a minimum in a comparison and a choice, and these lie on the controller's critical path. An
- * integer lane holds a 32-bit value and its sign, so comparing its halves apart gives the right answer. */
+/* gcc does not see a minimum in a comparison and a choice, and these lie on the controller's critical path.
+ * An integer lane holds a 32-bit value and its sign, so comparing its halves apart gives the right answer. */
 #if VECTOR_BYTES > 16 && !defined(__clang__)
 #define NATIVE_EXTREMES
 typedef int halves __attribute__((vector_size(VECTOR_BYTES)));

@@ -26,17 +26,31 @@ INLINE int lane_set(mask m) { return (int)__ballot_sync(WHOLE_WARP, m); }
 INLINE bool any_lane(mask m) { return __any_sync(WHOLE_WARP, m); }
 
 #if SHOAL_SINGLE
-INLINE ints log_lanes(lanes x) { return log_of(x); }
+INLINE ints log_unsigned(lanes x) { return __float_as_int(x); }
 INLINE lanes from_log(ints x) { return __int_as_float(x); }
 INLINE lanes with_sign(lanes x, real sign) { return x * sign; }
 #else
-INLINE ints log_lanes(lanes x) { return __double2hiint(x) & 0x7fffffff; }
+INLINE ints log_unsigned(lanes x) { return __double2hiint(x); }
 INLINE lanes from_log(ints x) { return __hiloint2double(x, 0); }
 INLINE lanes with_sign(lanes x, real sign)
 {
     return __hiloint2double(__double2hiint(x) ^ (__double2hiint(sign) & (int)0x80000000), __double2loint(x));
 }
 #endif
+
+INLINE ints log_lanes(lanes x) { return log_unsigned(x) & 0x7fffffff; }
+
+/* A constant of the hot loop. The compiler would build a double anew, in two instructions, at each use; one
+ * that it cannot see through stays in a register. */
+#ifndef HOLD
+#define HOLD 0
+#endif
+__constant__ uint64_t opaque_zero;
+INLINE lanes coefficient(real x)
+{
+    return HOLD && (uint32_t)shoal_bits_f64(x) ? (real)shoal_from_bits_f64(shoal_bits_f64(x) ^ opaque_zero)
+                                               : x;
+}
 
 INLINE int32_t least_lane(ints x)
 {

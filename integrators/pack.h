@@ -113,8 +113,8 @@ typedef struct Step {
     lanes y[DIM], error[DIM], coarse_error[DIM];
 
     mask finite, accepted;
-    mask strained; /* its next step is tiny, beside the clock or outright */
-    ints stride, error_level;
+    mask strained;            /* its next step is tiny, beside the clock or outright */
+    ints stride, error_level; /* a negative level accepts an adaptive step */
 
     lanes curve[DENSE_DEGREE][DIM]; /* see curve.h */
     lanes reach;                    /* the fraction of the step that stands, after events */

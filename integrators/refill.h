@@ -18,7 +18,7 @@
 typedef struct Supply {
     uint32_t total;
     uint32_t next, end, chunk; /* a CPU thread takes many units at once, to spare the counter */
-    int32_t attempts;          /* of the worker, since it last polled */
+    uint32_t attempts;         /* of the worker, since it last polled */
     int opened, spent;
 } Supply;
 
@@ -39,7 +39,7 @@ INLINE ints take_units(const Launch *launch, Supply *supply, mask idle)
     if (lane == 0)
         first = (uint32_t)atomic_add(launch->next_unit, __popc(takers));
     first = __shfl_sync(WHOLE_WARP, first, 0);
-    supply->spent = first + __popc(takers) >= supply->total;
+    supply->spent = any_lane(first + __popc(takers) >= supply->total);
     return (ints)(first + __popc(takers & ((1U << lane) - 1)));
 }
 #else
@@ -119,7 +119,7 @@ INLINE int refill(const Arguments *arguments, Supply *supply, Pack *packs)
 INLINE int32_t patience(const Supply *supply, const Pack *packs)
 {
     int32_t attempts = REFILL_PERIOD > 1 && awaits_refill(supply, packs)
-                           ? REFILL_PERIOD - supply->attempts % REFILL_PERIOD
+                           ? REFILL_PERIOD - (int32_t)(supply->attempts % REFILL_PERIOD)
                            : POLL_PERIOD;
     EACH_PACK (p)
         attempts = least_lane(

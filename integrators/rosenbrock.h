@@ -55,13 +55,13 @@ INLINE void take_stage(const Pack *pack, Step *step, const Linearised *model, in
 /* A stiff component can end a step well and stray far inside it, so the interpolant is judged too. */
 INLINE void estimate_error(Step *step)
 {
-    scaled_sum(step, rk_e, STAGES, step->error);
+    error_sum(step, rk_e, STAGES, step->error);
     if (rk_e_dense[0] != 0) {
         lanes inside[DIM];
         scaled_sum(step, rk_e_dense, STAGES, inside);
         EACH_STATE (i)
-            step->error[i] =
-                choose(log_lanes(inside[i]) > log_lanes(step->error[i]), inside[i], step->error[i]);
+            step->error[i] = choose(log_lanes(inside[i]) > log_lanes(step->error[i]), abs_lanes(inside[i]),
+                                    step->error[i]);
     }
 }
 

@@ -4,14 +4,6 @@
 
 #include "equations.h"
 
-/* A GPU kernel is built for the parameters that vary, so that the others need no registers. */
-#ifdef SHOAL_VARYING_PARAMS
-TABLE char varying_params[] = {SHOAL_VARYING_PARAMS};
-#define MAY_VARY(param) varying_params[param]
-#else
-#define MAY_VARY(param) 1
-#endif
-
 INLINE real input_value(const Arguments *arguments, const Course *course, int slot)
 {
     const Launch *launch = &arguments->launch;
@@ -27,7 +19,7 @@ INLINE real input_value(const Arguments *arguments, const Course *course, int sl
 INLINE void set_params(const Arguments *arguments, Pack *pack, int l, real *p)
 {
     EACH_INDEX (i, SHOAL_N_PARAMS) {
-        p[i] = MAY_VARY(i) ? input_value(arguments, &pack->course[l], i) : arguments->values[i];
+        p[i] = input_value(arguments, &pack->course[l], i);
         if (SHOAL_N_FORCES)
             LANE(pack->params[i], l) = p[i];
     }

@@ -118,7 +118,7 @@ static shoal_code download(const shoal_solver *solver, const Slot *slot, int que
     const Batch *batch = &slot->batch;
     Device *device = solver->pipeline->device;
     for (int f = 0; f < plan->field_count; f++)
-        if (batch->fields[f])
+        if (batch->fields[f] && !(f == FIELD_STATE && solver->pipeline->twins))
             TRY(device->ops->download(device, queue, batch->fields[f], slot->fields[f],
                                       (size_t)(batch->count * plan->fields[f].row_bytes)));
     if (solver->stats)
@@ -171,5 +171,11 @@ shoal_code batch_collect(shoal_solver *solver, int queue)
         TRY(device->ops->wait(device, queue));
     }
     slot->batch.tally = *slot->host_tally;
+    const Batch *batch = &slot->batch;
+    if (solver->pipeline->twins && batch->tally.statuses[SHOAL_SUCCESS] < batch->count) {
+        TRY(device->ops->download(device, queue, batch->fields[FIELD_STATE], slot->fields[FIELD_STATE],
+                                  (size_t)(batch->count * solver->plan.fields[FIELD_STATE].row_bytes)));
+        TRY(device->ops->wait(device, queue));
+    }
     return SHOAL_OK;
 }

@@ -25,6 +25,7 @@ struct Harvest {
     shoal_array *statistics; /* the part of `arrays` that stats_finish fills */
     int64_t statistic_count;
     void **rows;
+    bool parted;       /* /state has had to part from its twin, /state_end */
     void *open_record; /* of the point that the latest batch left unfinished */
 };
 
@@ -164,11 +165,30 @@ static void gather_statistics(Harvest *harvest, const Batch *batch)
         memset(harvest->open_record, 0, record_bytes);
 }
 
+/* While every trajectory succeeds, a twin /state is neither copied from the GPU nor written: it is
+ * /state_end. */
+static void follow_twins(Harvest *harvest, const Batch *batch)
+{
+    const Plan *plan = &harvest->solver->plan;
+    const size_t row_bytes = (size_t)plan->fields[FIELD_STATE].row_bytes;
+    const bool perfect = batch->tally.statuses[SHOAL_SUCCESS] == batch->count;
+    if (perfect && harvest->parted)
+        memcpy(batch->fields[FIELD_STATE], batch->fields[FIELD_STATE_END], (size_t)batch->count * row_bytes);
+    if (!perfect && !harvest->parted)
+        memcpy(harvest->homes[FIELD_STATE], harvest->homes[FIELD_STATE_END],
+               (size_t)(batch->first - plan->view.first) * row_bytes);
+    harvest->parted |= !perfect;
+    harvest->arrays[FIELD_STATE].data = harvest->results.state =
+        harvest->homes[harvest->parted ? FIELD_STATE : FIELD_STATE_END];
+}
+
 static shoal_code deliver(void *context, const Batch *batch)
 {
     Harvest *harvest = context;
     if (harvest->solver->stats)
         gather_statistics(harvest, batch);
+    if (harvest->solver->pipeline->twins)
+        follow_twins(harvest, batch);
     if (!harvest->receive)
         return SHOAL_OK;
     harvest->batch =

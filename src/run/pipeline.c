@@ -135,6 +135,13 @@ static shoal_code load_plan(shoal_solver *solver)
     return SHOAL_OK;
 }
 
+static bool saves_end_state_only(const Plan *plan)
+{
+    return plan->settings->save_rule == SAVE_END && plan->settings->keep_rule == KEEP_ALL &&
+           plan->launch.t1_column < 0 &&
+           plan->fields[FIELD_STATE].row_bytes == plan->fields[FIELD_STATE_END].row_bytes;
+}
+
 shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
 {
     const double began = seconds_now();
@@ -150,6 +157,7 @@ shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
     Device *device = pipeline->device;
     pipeline->began = began;
     pipeline->direct = direct;
+    pipeline->twins = direct && device_is_gpu(device) && saves_end_state_only(&solver->plan);
     solver->report.device = device->description;
 
     TRY(device->ops->begin(device));

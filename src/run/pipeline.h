@@ -53,6 +53,7 @@ struct Pipeline {
     Input *inputs; /* likewise; in the plan's arena */
 
     bool direct;   /* results go straight to `homes` */
+    bool twins;    /* and those of /state are the same as those of /state_end, if every trajectory succeeds */
     Staging homes; /* of a run into memory */
     Slot slots[QUEUES];
     int slot_count;

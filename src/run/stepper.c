@@ -53,13 +53,37 @@ static void define_lists(const Plan *plan, Text *macros)
     text_printf(macros, "0\n");
 }
 
+static void define_array(Text *macros, const char *name, const int16_t *values, int64_t count)
+{
+    text_printf(macros, "#define SHOAL_%s ", name);
+    for (int64_t i = 0; i < count; i++)
+        text_printf(macros, "%d,", values[i]);
+    text_printf(macros, "0\n");
+}
+
+/* See integrators/layout.h. */
+static void define_layout(const Plan *plan, Text *macros)
+{
+    const shoal_model *model = plan->view.model;
+    const Launch *launch = &plan->launch;
+    define_array(macros, "SOURCES", plan->sources,
+                 shoal_model_count(model, SHOAL_PARAM) + shoal_model_count(model, SHOAL_STATE));
+    define_array(macros, "COLUMNS", plan->columns, model_component_count(model));
+    define(macros, "INPUT_COUNT", launch->input_count);
+    define(macros, "STATE_WIDTH", launch->state_width);
+    define(macros, "WATCHED_WIDTH", launch->watched_width);
+    define(macros, "T1_COLUMN", launch->t1_column);
+    define(macros, "STOPS", plan->settings->stops.count > 0);
+    define(macros, "CONTINUES", plan->settings->continuation.read != NULL);
+}
+
 void stepper_macros(const Plan *plan, bool gpu, Text *macros)
 {
     define_method(plan, macros);
     define_lists(plan, macros);
     define(macros, "NETWORK", plan->view.agents > 0);
     define(macros, "AGREEMENT", plan->view.warp_agreement);
-    /* Only a GPU gains by leaving out the interpolant, and by knowing which parameters vary. */
+    /* Only a GPU gains by leaving out the interpolant, and by knowing the layout. */
     define(macros, "INTERPOLATES",
            !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0);
     if (getenv("SHOAL_TUNE"))
@@ -67,10 +91,7 @@ void stepper_macros(const Plan *plan, bool gpu, Text *macros)
     if (!gpu)
         return;
     define(macros, "BLOCK", GPU_BLOCK);
-    text_printf(macros, "#define SHOAL_VARYING_PARAMS ");
-    for (int64_t i = 0; i < shoal_model_count(plan->view.model, SHOAL_PARAM); i++)
-        text_printf(macros, "%d,", plan->sources[i] >= 0);
-    text_printf(macros, "0\n");
+    define_layout(plan, macros);
 }
 
 static void append_real(Text *arguments, shoal_precision precision, double value)
@@ -129,6 +150,9 @@ shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, T
     stepper->parked_bytes = PARKED_BYTES(plan->view.force_count);
     stepper->grid = (Grid){.block = GPU_BLOCK};
     stepper->grid.workers = device->ops->resident(device, &stepper->kernel, stepper->grid);
+    if (getenv("SHOAL_TUNE_BLOCKS"))
+        stepper->grid.workers =
+            atoi(getenv("SHOAL_TUNE_BLOCKS")) * GPU_BLOCK * device->description.units; // TUNE
     return pack_arguments(plan, &stepper->arguments);
 }
 
