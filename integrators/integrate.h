@@ -113,7 +113,7 @@ INLINE int32_t march(const Arguments *arguments, Pack *packs, Step *steps, int32
         /* A fixed step that fails ends the loop, so those in it have all been accepted. */
         EACH_PACK (p)
             advance(&packs[p], &steps[p],
-                    SHOAL_ADAPTIVE ? steps[p].error_level < splat_int(0) : all_or_none(1));
+                    (steps[p].error_level < splat_int(0)) | all_or_none(!SHOAL_ADAPTIVE));
         due = attempt(arguments, packs, steps, live);
     } while (!due & (++attempts < allowed));
     return attempts;

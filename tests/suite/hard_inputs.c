@@ -206,14 +206,13 @@ TEST(each_row_has_its_own_end)
     run_close(&run);
 }
 
-/* The last shard of 2^42 trajectories has indices far past 32 bits. */
+/* The last shard of 2^34 trajectories has indices far past 32 bits. */
 TEST(huge_indices_and_limits)
 {
-    Run run = run_model(
-        "cases.c",
-        "--time 0:1 --sweep p=0:1:4194305 --sweep y=1:2:3 -n 349525 --shard 439804651109/439804651110");
+    Run run = run_model("cases.c",
+                        "--time 0:1 --sweep p=0:1:4194305 --sweep y=1:2:3 -n 1365 --shard 1048575/1048576");
     const int64_t last = run.results->count - 1;
-    assert_true(run.results->first + last == INT64_C(4194305) * 3 * 349525 - 1);
+    assert_true(run.results->first + last == INT64_C(4194305) * 3 * 1365 - 1);
     assert_near(run.results->state_end[2 * last], 2 * M_E, 1e-5);
     run_close(&run);
     assert_refused("cases.c", "--time 0:1 --dt 1e-10", "limit");

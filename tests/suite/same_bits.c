@@ -93,7 +93,7 @@ TEST(forcing_events_and_summaries)
     expect_same_everywhere(
         "double_well",
         "--time 0:30 --save 5 --dt 0.01 --sweep sigma=0.5:1:110 --stop-after escape:2 --record escape:3");
-    expect_same_everywhere("ball.c",
+    expect_same_everywhere(source_path("examples/models/ball.c"),
                            "--time 0:1.4 --save 9 --sweep restitution=0.3:0.9:110 --record floor:4");
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char *test_backend = "cpu";
 
@@ -49,8 +50,9 @@ static const char *join(const char *folder, const char *name)
 
 const char *source_path(const char *relative)
 {
+    char here[4096] = "";
     const char *root = getenv("SHOAL_SOURCE_DIR");
-    return join(root ? root : ".", relative);
+    return join(root ? root : getcwd(here, sizeof here), relative);
 }
 
 const char *scratch_path(const char *name)
