@@ -37,32 +37,36 @@ INLINE void finish_events(const Launch *launch, const Course *course)
     }
 }
 
-/* How far each event would move in time `h`, if the state went straight on. */
+/* How far each event moves from time -h to h, along a straight line through the state. */
 INLINE void event_trend(const Probe *probe, real t, real h, real *trend)
 {
-    Probe ahead = *probe;
     real slope[DIM];
     evaluate(DRIFT, t, probe->sample.y, probe->sample.p, probe->sample.y, slope);
-    EACH_STATE (i)
-        ahead.sample.y[i] = fused(h, slope[i], probe->sample.y[i]);
-    ahead.sample.time += h;
-    evaluate_at(EVENT_VALUES, &ahead.sample, ahead.g);
-    EACH_INDEX (e, EVENTS)
-        trend[e] = ahead.g[e] - probe->g[e];
+    ROLLED
+    for (int way = -1; way <= 1; way += 2) {
+        Probe moved = *probe;
+        EACH_STATE (i)
+            moved.sample.y[i] = fused((real)way * h, slope[i], probe->sample.y[i]);
+        moved.sample.time += (real)way * h;
+        evaluate_at(EVENT_VALUES, &moved.sample, moved.g);
+        EACH_INDEX (e, EVENTS)
+            trend[e] = way < 0 ? moved.g[e] : moved.g[e] - trend[e];
+    }
 }
 
 /* A handler that turns an event back, as a floor does a ball, makes the far side a barrier. If the event
  * leaves zero on that side all the same, the bounces have become too small to resolve. */
-INLINE void set_barriers(Pack *pack, const Step *step, int l, const Probe *before, const Probe *after,
+INLINE void set_barriers(Pack *pack, const Step *step, int l, real x, const Probe *before, const Probe *after,
                          const real *crossed, const real *variance)
 {
     const real h = LANE(step->h, l) * (real)0x1p-4;
+    const real begin = LANE(step->begin.t, l), t = fused(x, LANE(step->end.t, l) - begin, begin);
     real was[EVENTS], is[EVENTS];
-    event_trend(before, LANE(step->end.t, l), h, was);
-    event_trend(after, LANE(step->end.t, l), h, is);
+    event_trend(before, t, h, was);
+    event_trend(after, t, h, is);
     EACH_INDEX (e, EVENTS) {
         Watch *watch = &pack->course[l].watches[e];
-        const int turned = is[e] * crossed[e] < 0 || (is[e] == 0 && was[e] != 0);
+        const int turned = is[e] != was[e] && is[e] * crossed[e] <= 0;
         if (crossed[e] != 0 || is[e] != was[e])
             watch->barrier = turned && variance[e] == 0 ? crossed[e] : 0;
     }
@@ -112,7 +116,7 @@ INLINE void fire(const Launch *launch, Pack *pack, Step *step, int l, real x, co
     const int changed = call_handler(course, probe, &after, crossed);
     if (changed) {
         evaluate_at(EVENT_VALUES, &after.sample, after.g);
-        set_barriers(pack, step, l, probe, &after, crossed, variance);
+        set_barriers(pack, step, l, x, probe, &after, crossed, variance);
         take_sides(pack, l, &after);
         course->stalls =
             elapsed - course->anchor <= elapsed * (64 * (double)REAL_EPSILON) ? course->stalls + 1 : 0;

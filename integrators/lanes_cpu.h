@@ -41,7 +41,6 @@ typedef ints mask;
 
 INLINE lanes splat(real x) { return x - (lanes){0}; }
 INLINE ints splat_int(int32_t x) { return (lane_int)x + (ints){0}; }
-INLINE lanes coefficient(real x) { return splat(x); }
 INLINE mask invert(mask m) { return ~m; }
 INLINE ints choose_int(mask m, ints a, ints b) { return (a & m) | (b & ~m); }
 INLINE lanes choose(mask m, lanes a, lanes b) { return (lanes)choose_int(m, (ints)a, (ints)b); }

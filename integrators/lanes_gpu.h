@@ -40,18 +40,6 @@ INLINE lanes with_sign(lanes x, real sign)
 
 INLINE ints log_lanes(lanes x) { return log_unsigned(x) & 0x7fffffff; }
 
-/* A constant of the hot loop. The compiler would build a double anew, in two instructions, at each use; one
- * that it cannot see through stays in a register. */
-#ifndef HOLD
-#define HOLD 0
-#endif
-__constant__ uint64_t opaque_zero;
-INLINE lanes coefficient(real x)
-{
-    return HOLD && (uint32_t)shoal_bits_f64(x) ? (real)shoal_from_bits_f64(shoal_bits_f64(x) ^ opaque_zero)
-                                               : x;
-}
-
 INLINE int32_t least_lane(ints x)
 {
 #if __CUDA_ARCH__ >= 800

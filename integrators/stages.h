@@ -44,12 +44,12 @@ INLINE lanes combine(const Step *step, const double *weights, int count, lanes *
         sum[i] = step->k[first][i];
     EACH_INDEX (j, count) {
         if (j > first && weights[j] != 0) {
-            const lanes weight = coefficient((real)(weights[j] / weights[first]));
+            const lanes weight = splat((real)(weights[j] / weights[first]));
             EACH_STATE (i)
                 sum[i] = fma_lanes(weight, step->k[j][i], sum[i]);
         }
     }
-    return step->h * coefficient((real)(STAGE_SCALE * weights[first]));
+    return step->h * splat((real)(STAGE_SCALE * weights[first]));
 }
 
 INLINE void scaled_sum(const Step *step, const double *weights, int count, lanes *sum)

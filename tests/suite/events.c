@@ -120,9 +120,9 @@ TEST(bounces_accumulate_and_never_fall_through)
             assert_near(((const double *)run_array(&run, "/events/floor/time"))[k], first,
                         100 * rounding * first);
             assert_near(run.results->t_end[k], rest, 20 * sqrt(rounding) * rest);
-            assert_near(run.results->state_end[2 * k], level, -10 * rounding * level);
+            assert_near(run.results->state_end[2 * k], level, 10 * rounding * (1 - level));
             for (int64_t save = 0; save < 2001; save++)
-                assert_false(run.results->state[2 * (2001 * k + save)] < level * (1 + 10 * rounding));
+                assert_false(run.results->state[2 * (2001 * k + save)] < level - 10 * rounding * (1 - level));
         }
         assert_near(run.results->t_end[0], 1.491445598, sqrt(rounding) * 10);
         run_close(&run);

@@ -60,6 +60,19 @@ void assert_same_results(const shoal_results *a, const shoal_results *b);
 /* The options are refused, by a setter or by the run, with a message that contains `words`. */
 void assert_refused(const char *model, const char *options, const char *words);
 
+/* A mean is within five standard errors of what theory says. `value` may use the row `i`. */
+#define assert_mean(run, value, expected)                                                                    \
+    do {                                                                                                     \
+        double sum = 0, squares = 0;                                                                         \
+        const double n = (double)(run).results->count;                                                       \
+        for (int64_t i = 0; i < (run).results->count; i++) {                                                 \
+            const double excess = (value) - (expected);                                                      \
+            sum += excess;                                                                                   \
+            squares += excess * excess;                                                                      \
+        }                                                                                                    \
+        assert_near(sum / n, 0, 5 * sqrt(squares / n - sum * sum / n / n) / sqrt(n));                        \
+    } while (0)
+
 /* A seeded generator for property tests: uniform in [0, 1). */
 double test_uniform(uint64_t *seed);
 
