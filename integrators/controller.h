@@ -68,6 +68,10 @@ INLINE void judge_adaptive(const Arguments *arguments, const Pack *pack, Step *s
     /* Hairer's e5^2 / sqrt(e5^2 + e3^2 / 100), with the larger term for the sum. */
     const ints coarse = worst_ratio(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;
     level += level - most_int(level, coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
+    /* Where e5 passes through zero that lets steps err a thousandfold. On y' = i y it is e3^2 / (40 |y|), so
+     * e3^2 / (64 |y|) is a floor that seldom binds otherwise. */
+    const int32_t log_rtol = (log_of((real)arguments->launch.rtol) - LOG_OF_ONE) >> LEVEL_SHIFT;
+    level = most_int(level, coarse + coarse + splat_int(log_rtol - 6 * LEVEL_OCTAVE));
 #endif
     step->finite = log_is_finite(top);
     level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))),

@@ -37,7 +37,7 @@ INLINE void probe_curve(const Launch *launch, const Pack *pack, const Step *step
 INLINE real narrow(const Launch *launch, const Pack *pack, const Step *step, int l, real a, real b,
                    Probe *far)
 {
-    real near[EVENTS], x = a, earlier_width = 4 * (b - a);
+    real near[EVENTS] = {0}, x = a, earlier_width = 4 * (b - a);
     ROLLED
     for (int turn = 0; turn < 256; turn++) {
         Probe probe;

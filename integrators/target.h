@@ -42,7 +42,7 @@ INLINE void atomic_max(uint64_t *to, uint64_t value) { atomicMax((unsigned long 
 #else
 #define ON_GPU 0
 #define TABLE static const __attribute__((unused))
-#define OUTLINED static __attribute__((noinline, unused))
+#define OUTLINED static __attribute__((noinline, flatten, unused))
 #ifdef __clang__
 #define UNROLLED _Pragma("unroll")
 #else
@@ -51,7 +51,7 @@ INLINE void atomic_max(uint64_t *to, uint64_t value) { atomicMax((unsigned long 
 #define ROLLED _Pragma("GCC unroll 1")
 
 #define KERNEL(name, Arguments)                                                                              \
-    __attribute__((visibility("default"))) void shoal_##name(const Arguments *arguments, Worker worker);     \
+    __attribute__((visibility("default"), flatten)) void shoal_##name(const Arguments *arguments, Worker worker);     \
     void shoal_##name(const Arguments *arguments, __attribute__((unused)) Worker worker)
 #define BOUNDED_KERNEL(name, Arguments, bounds) KERNEL(name, Arguments)
 
