@@ -51,7 +51,8 @@ INLINE void atomic_max(uint64_t *to, uint64_t value) { atomicMax((unsigned long 
 #define ROLLED _Pragma("GCC unroll 1")
 
 #define KERNEL(name, Arguments)                                                                              \
-    __attribute__((visibility("default"), flatten)) void shoal_##name(const Arguments *arguments, Worker worker);     \
+    __attribute__((visibility("default"), flatten)) void shoal_##name(const Arguments *arguments,            \
+                                                                      Worker worker);                        \
     void shoal_##name(const Arguments *arguments, __attribute__((unused)) Worker worker)
 #define BOUNDED_KERNEL(name, Arguments, bounds) KERNEL(name, Arguments)
 

@@ -89,8 +89,8 @@ SHOAL_INLINE float shoal_log_f32(float x)
 SHOAL_INLINE double shoal_exp_f64(double x)
 {
     if (x != x)
-return x;
-x = x < -750 ? -750 : x > 750 ? 750 : x;
+        return x;
+    x = x < -750 ? -750 : x > 750 ? 750 : x;
     const int32_t k = (int32_t)shoal_fma_f64(x, 1 / SHOAL_LN2, x < 0 ? -0.5 : 0.5);
     const double r = shoal_fma_f64(-k, SHOAL_LN2_TAIL, shoal_fma_f64(-k, SHOAL_LN2, x));
     double p = 1;

@@ -25,7 +25,7 @@ void flags_for_host(bool clang, bool fast, Text *flags)
     /* The loops of a model must be unrolled before the loop over lanes can be vectorised. */
     if (!clang)
         text_printf(flags, " --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=4000"
-" --param=max-peel-branches=1000");
+                           " --param=max-peel-branches=1000");
 #ifdef __x86_64__
     text_printf(flags, " -mprefer-vector-width=512");
 #endif

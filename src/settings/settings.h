@@ -55,7 +55,7 @@ typedef struct Binning {
 /* End states of an earlier run, from which this one starts. `read` gives rows of (agent x) state. */
 struct Settings;
 typedef struct Continuation {
-    shoal_code (*read)(void *source, int64_t first, int64_t count, double *states); /* NULL if none */
+    shoal_code (*read)(void *source, int64_t first, int64_t count, double *states);    /* NULL if none */
     shoal_code (*check)(void *source, const struct Settings *settings, Text *notices); /* may be NULL */
     void (*close)(void *source);
     void *source;

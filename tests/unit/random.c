@@ -74,8 +74,8 @@ static void check_normals(uint32_t radial, uint32_t angular)
     const shoal_pair_f32 narrow = shoal_to_normals_f32(radial, angular);
     assert_near(wide.first, first, 5e-15 * (double)length);
     assert_near(wide.second, second, 5e-15 * (double)length);
-    /* Rounding the uniform to a float moves a short radius more than a long one. */
-    const double allowed = 4e-7 * (double)length + 6e-8 / (double)length;
+    /* A float uniform is up to 2^-23 off, which moves a short radius more than a long one. */
+    const double allowed = 4e-7 * (double)length + 0x1p-23 / (double)length;
     assert_near(narrow.first, first, allowed);
     assert_near(narrow.second, second, allowed);
 }
