@@ -8,13 +8,13 @@ void defaults(Params *p) { p->risk = (real)0.125; }
 
 void initial(const Params *p, State *s) { s->w = 1; }
 
+/* Nothing here needs a branch, which a CPU would guess wrong half the time. */
 void exchange(State *a, State *b, const Params *pa, const Params *pb, Random *rng)
 {
-    if (a->w > pa->w_min && b->w > pb->w_min) {
-        /* Neither choice compiles to a branch, which a CPU would guess wrong half the time. */
-        const real mine = pa->risk * a->w, yours = pb->risk * b->w;
-        const real gain = copysign(1, (real)0.5 - shoal_uniform(rng)) * (mine < yours ? mine : yours);
-        a->w += gain;
-        b->w -= gain;
-    }
+    const real coin = copysign(1, (real)0.5 - shoal_uniform(rng));
+    const real mine = pa->risk * a->w, yours = pb->risk * b->w;
+    const int able = (a->w > pa->w_min) & (b->w > pb->w_min);
+    const real gain = (able ? coin : 0) * (mine < yours ? mine : yours);
+    a->w += gain;
+    b->w -= gain;
 }

@@ -34,12 +34,17 @@ typedef struct NetworksLaunch {
     Shape shape;
     Streams streams;
     int64_t first, count;
-    uint32_t *ends; /* work space: row x link x 2 */
-    Links links;    /* with room for agents + 2 offsets in each row */
+    uint32_t *ends;        /* work space: row x link x 2 */
+    uint32_t *link_counts; /* for each row */
+    Links links;           /* with room for agents + 2 offsets in each row */
     const volatile int32_t *cancel;
 } NetworksLaunch;
 
 /* ---- Games ---- */
+
+enum { MOST_SEATED_BYTES = 48 }; /* of an agent's states, for a block to take them into shared memory */
+
+enum { SHARED_MARKS = 256, MARKS = WARP + SHARED_MARKS }; /* words of shared memory for a warp's conflicts */
 
 typedef struct Pair {
     uint32_t agent, partner;
@@ -49,10 +54,18 @@ typedef struct Pair {
 typedef struct Backlog {
     Pair *games;       /* row x turn; NULL if every game of the sweep waits */
     uint32_t *lengths; /* row x segment */
-    uint32_t *claims;  /* row x agent */
+    uint32_t *claims;  /* row x slot */
+    uint32_t slots, slot_mask;
     uint32_t segment, segments;
+    uint32_t intake; /* the segments that join in each round */
     uint32_t round;
 } Backlog;
+
+/* For small networks, the sweeps are cut into `pieces`. Task number piece * count + row plays one of them. */
+typedef struct Tasks {
+    int64_t first, end;
+    uint32_t pieces;
+} Tasks;
 
 typedef struct GamesLaunch {
     Streams streams;
@@ -60,12 +73,13 @@ typedef struct GamesLaunch {
     int64_t first, count;
     uint32_t agents;
     uint32_t sweep, sweeps; /* the first, and how many */
-    uint32_t slots;         /* of the table in shared memory: a power of two */
+    uint32_t seats;         /* of a block's table in shared memory: a power of two */
     double *states;         /* row x agent x state */
     const double *params;   /* row x agent x parameter */
     uint8_t *failed;        /* nonzero for each row that plays no more */
     uint32_t *spoiled;      /* for each row: 0, or 1 + the sweep that made a state non-finite */
     const volatile int32_t *cancel;
+    Tasks tasks;
     Backlog backlog;
 } GamesLaunch;
 
@@ -89,6 +103,7 @@ typedef struct Ledger {
 typedef struct OutcomesLaunch {
     double t0, t1, exchange_every;
     int64_t count, agents, strands, states;
+    int64_t live, kept; /* the strands that hold a part, before and after a fold */
     int64_t save_count, state_width, watched_width;
     const double *saves, *save_times;
     Ledger of_agents, of_rows;

@@ -27,7 +27,7 @@ typedef struct Realisation {
     uint32_t agents;
     const uint32_t *offsets;
     const void *neighbours;
-    bool narrow;
+    bool complete, narrow;
     double *states;
     const double *params;
     Traits common; /* agent 0's */
@@ -39,6 +39,7 @@ INLINE Realisation open_realisation(const GamesLaunch *launch, int64_t row)
     Realisation r;
     r.stream = stream_of(&launch->streams, launch->streams.noise_seed, launch->first + row, 0);
     r.agents = launch->agents;
+    r.complete = !links->offsets;
     r.narrow = links->narrow;
     r.offsets = links->offsets ? links->offsets + row * links->offset_stride : links->offsets;
     r.neighbours = links->offsets
@@ -68,12 +69,10 @@ typedef struct Choice {
 /* An agent past the last has no neighbours. */
 INLINE Choice choice_of(const Realisation *r, uint32_t agent)
 {
-    Choice choice = {0, 0};
-    if (agent < r->agents && r->offsets) {
+    Choice choice = {0, r->complete && agent < r->agents ? r->agents - 1 : 0};
+    if (!r->complete && agent < r->agents) {
         choice.begin = r->offsets[agent];
-        choice.end = r->offsets[agent + 1];
-    } else if (agent < r->agents) {
-        choice.end = r->agents - 1;
+        choice.end = r->offsets[(uint64_t)agent + 1];
     }
     return choice;
 }
@@ -103,16 +102,34 @@ INLINE shoal_random generator_of(const Realisation *r, const Game *game)
     return rng;
 }
 
-INLINE uint32_t draw_partner(const Realisation *r, const Game *game, Choice choice)
+/* Which of its neighbours the agent draws. */
+INLINE uint32_t pick_of(const Realisation *r, const Game *game, Choice choice)
 {
     shoal_random rng = generator_of(r, game);
-    const uint32_t pick = shoal_random_index(&rng, choice.end - choice.begin);
+    return shoal_random_index(&rng, choice.end - choice.begin);
+}
+
+/* The same without a branch, unless it sets `doubtful`: shoal_random_index may then draw again. */
+INLINE uint32_t likely_pick(const Game *game, Choice choice, bool *doubtful)
+{
+    const uint64_t product = (uint64_t)game->block.word[0] * (choice.end - choice.begin);
+    *doubtful |= (uint32_t)product < choice.end - choice.begin;
+    return (uint32_t)(product >> 32);
+}
+
+INLINE uint32_t partner_at(const Realisation *r, uint32_t agent, Choice choice, uint32_t pick)
+{
     if (choice.end == choice.begin)
         return NOBODY;
-    if (!r->offsets)
-        return pick + (pick >= game->agent);
+    if (r->complete)
+        return pick + (pick >= agent);
     return r->narrow ? ((const uint16_t *)r->neighbours)[choice.begin + pick]
                      : ((const uint32_t *)r->neighbours)[choice.begin + pick];
+}
+
+INLINE uint32_t draw_partner(const Realisation *r, const Game *game, Choice choice)
+{
+    return partner_at(r, game->agent, choice, pick_of(r, game, choice));
 }
 
 INLINE Game draw_game(const Realisation *r, uint32_t agent, Choice choice, uint32_t sweep)
@@ -137,10 +154,14 @@ typedef real Taint;
 
 INLINE bool is_spoiled(Taint taint) { return taint != taint; }
 
-INLINE void play(Holdings *a, Holdings *b, const Traits *pa, const Traits *pb, shoal_random rng, Taint *taint)
+INLINE void play(Holdings *a, Holdings *b, const Traits *pa, const Traits *pb, shoal_random rng)
 {
     exchange((State *)a->state, (State *)b->state, (const Params *)pa->param, (const Params *)pb->param,
              &rng);
+}
+
+INLINE void inspect(const Holdings *a, const Holdings *b, Taint *taint)
+{
     EACH_INDEX (k, SHOAL_N_STATES)
         *taint = SHOAL_EXACT(fma)(a->state[k], 0, SHOAL_EXACT(fma)(b->state[k], 0, *taint));
 }
@@ -158,30 +179,29 @@ INLINE double *states_of(const Realisation *r, uint32_t agent)
     return r->states + (int64_t)agent * SHOAL_N_STATES;
 }
 
-INLINE void prefetch_states(const Realisation *r, uint32_t agent)
+INLINE Holdings load_holdings(const Realisation *r, uint32_t agent)
 {
-#if ON_GPU
-    asm volatile("prefetch.global.L1 [%0];" ::"l"(states_of(r, agent)));
-#else
-    __builtin_prefetch(states_of(r, agent), 1);
-#endif
+    Holdings holdings;
+    EACH_INDEX (k, SHOAL_N_STATES)
+        holdings.state[k] = (real)states_of(r, agent)[k];
+    return holdings;
+}
+
+INLINE void store_holdings(const Realisation *r, uint32_t agent, const Holdings *holdings)
+{
+    EACH_INDEX (k, SHOAL_N_STATES)
+        states_of(r, agent)[k] = (double)holdings->state[k];
 }
 
 /* Plays on the states where the stepping kernel left them. */
 INLINE void play_in_place(const Realisation *r, const Game *game, const Traits *pa, const Traits *pb,
                           Taint *taint)
 {
-    double *of_a = states_of(r, game->agent), *of_b = states_of(r, game->partner);
-    Holdings a, b;
-    EACH_INDEX (k, SHOAL_N_STATES) {
-        a.state[k] = (real)of_a[k];
-        b.state[k] = (real)of_b[k];
-    }
-    play(&a, &b, pa, pb, draws_of(r, game), taint);
-    EACH_INDEX (k, SHOAL_N_STATES) {
-        of_a[k] = (double)a.state[k];
-        of_b[k] = (double)b.state[k];
-    }
+    Holdings a = load_holdings(r, game->agent), b = load_holdings(r, game->partner);
+    play(&a, &b, pa, pb, draws_of(r, game));
+    inspect(&a, &b, taint);
+    store_holdings(r, game->agent, &a);
+    store_holdings(r, game->partner, &b);
 }
 
 /* A realisation fails at the end of the sweep that spoils it, so the order of its games cannot show. */

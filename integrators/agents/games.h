@@ -16,8 +16,10 @@ INLINE void play_hand(const Realisation *r, uint32_t first, uint32_t count, uint
     for (uint32_t k = 0; k < count; k++) {
         const Game game = {first + k, NOBODY, sweep, {{words[0][k], 0, 0, 0}}};
         partners[k] = draw_partner(r, &game, choice_of(r, game.agent));
-        if (HAND > 1 && partners[k] != NOBODY)
-            prefetch_states(r, partners[k]);
+#if !ON_GPU
+        if (partners[k] != NOBODY)
+            __builtin_prefetch(states_of(r, partners[k]), 1);
+#endif
     }
     for (uint32_t k = 0; k < count; k++) {
         const Game game = {first + k, partners[k], sweep, {{0, words[1][k], words[2][k], words[3][k]}}};
@@ -57,20 +59,10 @@ KERNEL(games_serial, GamesLaunch)
 }
 
 #if ON_GPU
-#define ALL_LANES 0xffffffffU
+#include "integrators/agents/warp.h"
 
 /* Aligned for any real. */
 extern __shared__ double shared_memory[];
-
-INLINE uint32_t own_lane(void) { return threadIdx.x % WARP; }
-INLINE uint32_t lanes_below(void) { return (1U << own_lane()) - 1; }
-
-/* If the lane below waits with the same partner, this one cannot be first, and its claim would only contend.
- * All lanes call this. */
-INLINE bool queues_behind(uint32_t partner)
-{
-    return __shfl_up_sync(ALL_LANES, partner, 1) == partner && own_lane() > 0;
-}
 
 #include "integrators/agents/games_block.h"
 #include "integrators/agents/games_grid.h"

@@ -1,63 +1,120 @@
-/* Medium networks, and what a large one's rounds leave over: a block for each realisation, whose states stay
- * in global memory.
+/* Medium networks, and what a large one's rounds leave over: a block for each realisation.
  *
- * The threads take a window of turns. In each round every waiting game claims its two agents, and the
- * earliest claim on both plays. A window takes at most a round for each thread, whatever the network. */
+ * The threads take a window of turns, and seat its agents at a hash table in shared memory. In each round
+ * every waiting game claims its two seats, and the earliest claim on both plays. A window takes at most a
+ * round for each thread, whatever the network. */
 
 enum { BLOCK_BITS = 10, MAX_BLOCK = 1 << BLOCK_BITS };
 
+/* Whether agents bring their states to the table. Large ones stay in global memory. */
+#define SEATED (sizeof(Holdings) <= MOST_SEATED_BYTES)
+
 typedef struct Referee {
-    uint32_t *claims; /* a later round beats an earlier one, so that none need be cleared */
-    uint32_t slot_mask;
-    uint32_t round;
-    uint32_t effort;
+    uint32_t seats;
+    uint32_t *occupants; /* NOBODY between windows */
+    uint32_t *claims;    /* 0 between windows */
+    Holdings *holdings;
     const volatile int32_t *cancel;
+    uint32_t effort;
     Taint taint; /* from the games of this thread */
 } Referee;
 
-INLINE void clear_claims(Referee *referee)
+typedef struct Seat {
+    uint32_t index;
+    bool hosted; /* this thread seated the agent, and will see it out */
+} Seat;
+
+INLINE Seat take_seat(const Referee *referee, uint32_t agent, const Holdings *holdings)
 {
-    for (uint32_t slot = threadIdx.x; slot <= referee->slot_mask; slot += blockDim.x)
-        referee->claims[slot] = 0;
-    referee->round = 0;
-    __syncthreads();
+    Seat seat = {__umulhi(agent * 0x9e3779b9U, referee->seats), false};
+    for (;; seat.index = (seat.index + 1) & (referee->seats - 1)) {
+        const uint32_t occupant = atomicCAS(&referee->occupants[seat.index], NOBODY, agent);
+        seat.hosted = occupant == NOBODY;
+        if (seat.hosted || occupant == agent)
+            break;
+    }
+    if (SEATED && seat.hosted)
+        referee->holdings[seat.index] = *holdings;
+    return seat;
+}
+
+INLINE void leave_seat(const Referee *referee, const Realisation *r, Seat seat, uint32_t agent)
+{
+    if (!seat.hosted)
+        return;
+    if (SEATED)
+        store_holdings(r, agent, &referee->holdings[seat.index]);
+    referee->occupants[seat.index] = NOBODY;
+    referee->claims[seat.index] = 0;
+}
+
+INLINE void play_seated(Referee *referee, const Realisation *r, const Game *game, const Seat *seats,
+                        const Traits *traits)
+{
+    if (!SEATED)
+        return play_in_place(r, game, &traits[0], &traits[1], &referee->taint);
+    Holdings a = referee->holdings[seats[0].index], b = referee->holdings[seats[1].index];
+    play(&a, &b, &traits[0], &traits[1], draws_of(r, game));
+    inspect(&a, &b, &referee->taint);
+    referee->holdings[seats[0].index] = a;
+    referee->holdings[seats[1].index] = b;
+}
+
+/* A later round's claim beats an earlier one's, so none need be withdrawn. Returns how many rounds it took.
+ */
+INLINE uint32_t play_rounds(Referee *referee, const Realisation *r, const Game *game, const Seat *seats,
+                            const Traits *traits)
+{
+    uint32_t *on_agent = &referee->claims[seats[0].index], *on_partner = &referee->claims[seats[1].index];
+    const uint32_t alike = __match_any_sync(ALL_LANES, game->partner) & lanes_below();
+    bool waiting = game->partner != NOBODY;
+    uint32_t round = 0;
+    do {
+        const uint32_t claim = ++round << BLOCK_BITS | (MAX_BLOCK - 1 - threadIdx.x);
+        /* A game behind another of its warp with the same partner cannot win, and would only contend for it.
+         */
+        const bool leads = !(__ballot_sync(ALL_LANES, waiting) & alike) && waiting;
+        if (waiting)
+            atomicMax(on_agent, claim);
+        if (leads)
+            atomicMax(on_partner, claim);
+        __syncthreads();
+        if (leads && (*on_agent == claim) & (*on_partner == claim)) {
+            play_seated(referee, r, game, seats, traits);
+            waiting = false;
+        }
+    } while (__syncthreads_or(waiting));
+    return round;
 }
 
 /* Returns false if the run is cancelled. */
 INLINE bool play_by_claims(Referee *referee, const Realisation *r, const Game *game)
 {
-    if (referee->round >= (1U << (32 - BLOCK_BITS)) - 2 * MAX_BLOCK)
-        clear_claims(referee);
-    bool waiting = game->partner != NOBODY;
-    const uint32_t agent = waiting ? game->agent : 0, partner = waiting ? game->partner : 0;
-    prefetch_states(r, agent);
-    prefetch_states(r, partner);
-    const Traits pa = traits_of(r, agent), pb = traits_of(r, partner);
-    uint32_t *on_agent = &referee->claims[agent & referee->slot_mask];
-    uint32_t *on_partner = &referee->claims[partner & referee->slot_mask];
-    const uint32_t first_round = referee->round;
-    do {
-        const uint32_t claim = ++referee->round << BLOCK_BITS | (MAX_BLOCK - 1 - threadIdx.x);
-        const bool behind = queues_behind(waiting ? partner : NOBODY);
-        if (waiting)
-            atomicMax(on_agent, claim);
-        if (waiting && !behind)
-            atomicMax(on_partner, claim);
-        __syncthreads();
-        if (waiting && !behind && *on_agent == claim && *on_partner == claim) {
-            play_in_place(r, game, &pa, &pb, &referee->taint);
-            waiting = false;
-        }
-    } while (__syncthreads_or(waiting));
-    return !poll_is_due(&referee->effort, WARP * (referee->round - first_round)) ||
-           !__syncthreads_or(threadIdx.x == 0 && *referee->cancel);
+    const bool plays = game->partner != NOBODY;
+    const uint32_t agent = plays ? game->agent : 0, partner = plays ? game->partner : 0;
+    const Traits traits[2] = {traits_of(r, agent), traits_of(r, partner)};
+    Seat seats[2] = {{0, false}, {0, false}};
+    if (plays) {
+        const Holdings a = load_holdings(r, agent), b = load_holdings(r, partner);
+        seats[0] = take_seat(referee, agent, &a);
+        seats[1] = take_seat(referee, partner, &b);
+    }
+    const uint32_t rounds = play_rounds(referee, r, game, seats, traits);
+    leave_seat(referee, r, seats[0], agent);
+    leave_seat(referee, r, seats[1], partner);
+    return !__syncthreads_or(poll_is_due(&referee->effort, WARP * rounds) && threadIdx.x == 0 &&
+                             *referee->cancel);
 }
 
+/* Each window is drawn while the one before it is played, which hides the trips to global memory. */
 INLINE bool play_sweep(Referee *referee, const Realisation *r, uint32_t sweep)
 {
+    Game next = draw_game(r, threadIdx.x, choice_of(r, threadIdx.x), sweep);
+    Choice ahead = choice_of(r, threadIdx.x + blockDim.x);
     for (uint32_t first = 0; first < r->agents; first += blockDim.x) {
-        const uint32_t agent = first + threadIdx.x;
-        const Game game = draw_game(r, agent, choice_of(r, agent), sweep);
+        const Game game = {first + threadIdx.x, next.partner, sweep, next.block};
+        next = draw_game(r, game.agent + blockDim.x, ahead, sweep);
+        ahead = choice_of(r, game.agent + 2 * blockDim.x);
         if (!play_by_claims(referee, r, &game))
             return false;
     }
@@ -110,8 +167,14 @@ INLINE bool play_backlog(Referee *referee, const Realisation *r, const GamesLaun
 
 BOUNDED_KERNEL(games_block, GamesLaunch, __launch_bounds__(MAX_BLOCK))
 {
-    Referee referee = {(uint32_t *)shared_memory, arguments->slots - 1, 0, 0, arguments->cancel, 0};
-    clear_claims(&referee);
+    const uint32_t seats = arguments->seats;
+    uint32_t *words = (uint32_t *)shared_memory;
+    Referee referee = {seats, words, words + seats, (Holdings *)(words + 2 * seats), arguments->cancel, 0, 0};
+    for (uint32_t seat = threadIdx.x; seat < seats; seat += blockDim.x) {
+        referee.occupants[seat] = NOBODY;
+        referee.claims[seat] = 0;
+    }
+    __syncthreads();
     for (int64_t row = blockIdx.x; row < arguments->count; row += gridDim.x) {
         if (arguments->failed[row])
             continue;

@@ -7,22 +7,25 @@
 typedef struct Segment {
     int64_t row;
     uint32_t first; /* turn */
+    bool joining;   /* in this round */
     Pair *games;
     uint32_t *length;
     uint32_t *claims; /* of the row */
 } Segment;
 
-/* Returns false for a warp past the last segment. */
+/* Returns false for a warp whose segment has yet to join, or is past the last. */
 INLINE bool open_segment(const GamesLaunch *launch, Worker worker, Segment *segment)
 {
     const Backlog *backlog = &launch->backlog;
     const uint32_t index = (uint32_t)(worker.index / WARP);
     segment->row = index / backlog->segments;
-    segment->first = index % backlog->segments * backlog->segment;
+    const uint32_t place = index % backlog->segments;
+    segment->first = place * backlog->segment;
+    segment->joining = place >= backlog->round * backlog->intake;
     segment->games = backlog->games + segment->row * launch->agents + segment->first;
     segment->length = backlog->lengths + index;
-    segment->claims = backlog->claims + segment->row * launch->agents;
-    return segment->row < launch->count;
+    segment->claims = backlog->claims + segment->row * backlog->slots;
+    return segment->row < launch->count && place < (backlog->round + 1) * backlog->intake;
 }
 
 /* A later round beats an earlier one, so the claims are cleared only once in a sweep. */
@@ -35,12 +38,13 @@ INLINE uint32_t claim_of(const GamesLaunch *launch, uint32_t agent)
 /* All lanes call this and the next. */
 INLINE void claim_pair(const GamesLaunch *launch, const Segment *segment, Pair pair)
 {
-    const bool behind = queues_behind(pair.partner);
+    /* Behind a lane with the same partner, a game cannot win, and would only contend for it. */
+    const bool behind = __shfl_up_sync(ALL_LANES, pair.partner, 1) == pair.partner && own_lane() > 0;
     if (pair.partner == NOBODY)
         return;
-    atomicMax(&segment->claims[pair.agent], claim_of(launch, pair.agent));
+    atomicMax(&segment->claims[pair.agent & launch->backlog.slot_mask], claim_of(launch, pair.agent));
     if (!behind)
-        atomicMax(&segment->claims[pair.partner], claim_of(launch, pair.agent));
+        atomicMax(&segment->claims[pair.partner & launch->backlog.slot_mask], claim_of(launch, pair.agent));
 }
 
 INLINE void keep_waiting(const Segment *segment, Pair pair, uint32_t *kept)
@@ -57,12 +61,21 @@ INLINE Pair waiting_at(const Segment *segment, uint32_t position, uint32_t lengt
     return position < length ? segment->games[position] : none;
 }
 
-/* Draws the sweep's games, which make their first claims. */
+INLINE void renew_claims(const GamesLaunch *launch, const Segment *segment)
+{
+    const uint32_t length = *segment->length;
+    for (uint32_t done = 0; done < length; done += WARP)
+        claim_pair(launch, segment, waiting_at(segment, done + own_lane(), length));
+}
+
+/* Draws the games of the segments that join. Those and the games that wait make their claims. */
 KERNEL(games_draw, GamesLaunch)
 {
     Segment segment;
     if (!open_segment(arguments, worker, &segment))
         return;
+    if (!segment.joining)
+        return renew_claims(arguments, &segment);
     const Realisation r = open_realisation(arguments, segment.row);
     const uint32_t turns = arguments->failed[segment.row] ? 0 : arguments->backlog.segment;
     uint32_t kept = 0;
@@ -79,11 +92,8 @@ KERNEL(games_draw, GamesLaunch)
 KERNEL(games_claim, GamesLaunch)
 {
     Segment segment;
-    if (!open_segment(arguments, worker, &segment))
-        return;
-    const uint32_t length = *segment.length;
-    for (uint32_t done = 0; done < length; done += WARP)
-        claim_pair(arguments, &segment, waiting_at(&segment, done + own_lane(), length));
+    if (open_segment(arguments, worker, &segment))
+        renew_claims(arguments, &segment);
 }
 
 KERNEL(games_play, GamesLaunch)
@@ -97,8 +107,8 @@ KERNEL(games_play, GamesLaunch)
     for (uint32_t done = 0; done < length; done += WARP) {
         Pair pair = waiting_at(&segment, done + own_lane(), length);
         const uint32_t claim = claim_of(arguments, pair.agent);
-        if (pair.partner != NOBODY && segment.claims[pair.agent] == claim &&
-            segment.claims[pair.partner] == claim) {
+        if (pair.partner != NOBODY && segment.claims[pair.agent & arguments->backlog.slot_mask] == claim &&
+            segment.claims[pair.partner & arguments->backlog.slot_mask] == claim) {
             const Game game = deal_game(&r, pair.agent, pair.partner, arguments->sweep);
             const Traits pa = traits_of(&r, pair.agent), pb = traits_of(&r, pair.partner);
             Taint taint = 0;

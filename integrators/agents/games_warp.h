@@ -6,7 +6,6 @@
 /* Column k of the states, and then of the own parameters, starts at cells[k * agents]. */
 typedef struct Board {
     uint32_t *marks; /* the lanes whose partner falls in each slot */
-    uint32_t slot_mask;
     real *cells;
     uint32_t agents;
 } Board;
@@ -45,94 +44,174 @@ INLINE Traits traits_on(const Board *board, const Realisation *r, uint32_t agent
     return traits;
 }
 
-INLINE void play_on(const Board *board, const Realisation *r, const Game *game, const Traits *pa,
-                    const Traits *pb, Taint *taint)
+INLINE void play_on(const Board *board, const Realisation *r, const Game *game, const Traits *traits,
+                    Holdings *a, Holdings *b)
 {
-    Holdings a, b;
     EACH_INDEX (k, SHOAL_N_STATES) {
-        a.state[k] = *cell(board, k, game->agent);
-        b.state[k] = *cell(board, k, game->partner);
+        a->state[k] = *cell(board, k, game->agent);
+        b->state[k] = *cell(board, k, game->partner);
     }
-    play(&a, &b, pa, pb, draws_of(r, game), taint);
+    play(a, b, &traits[0], &traits[1], draws_of(r, game));
     EACH_INDEX (k, SHOAL_N_STATES) {
-        *cell(board, k, game->agent) = a.state[k];
-        *cell(board, k, game->partner) = b.state[k];
+        *cell(board, k, game->agent) = a->state[k];
+        *cell(board, k, game->partner) = b->state[k];
     }
 }
 
-/* The lanes that must play before this one. Agents that share a slot add some, which costs only time. */
-INLINE uint32_t find_predecessors(const Board *board, const Game *game)
+/* 0 for a number past the last lane. */
+INLINE uint32_t bit_of(uint32_t lane) { return __funnelshift_lc(0, 1, lane); }
+
+#if CHAINED
+INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t partner, uint32_t sweep)
 {
-    const bool plays = game->partner != NOBODY;
-    uint32_t *slot = &board->marks[game->partner & board->slot_mask];
-    if (plays)
-        atomicOr(slot, 1U << own_lane());
+    const uint32_t place = partner == NOBODY ? own_lane() : partner - first, base = sweep << 16 | first;
+    const uint32_t shared = WARP + place % SHARED_MARKS;
+    const uint32_t slot = place >= own_lane() ? min(place, shared) : shared;
+    const uint32_t rival = bit_of(atomicExch(&board->marks[slot], base + own_lane()) - base);
     __syncwarp();
-    const uint32_t rivals = *slot & lanes_below();
-    const uint32_t callers = board->marks[game->agent & board->slot_mask];
+    const uint32_t caller = bit_of(board->marks[own_lane()] - base);
     __syncwarp();
-    if (plays && !rivals)
+    const bool disorder = __any_sync(ALL_LANES, rival > lanes_below());
+    return (disorder ? ALL_LANES : rival | caller | bit_of(place)) & lanes_below();
+}
+#else
+/* The lanes that must play before this one. The window's own agents have a slot each. The others share slots,
+ * which adds some lanes, and costs only time. */
+INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t partner, uint32_t sweep)
+{
+    const uint32_t place = partner - first;
+    uint32_t *slot = &board->marks[min(place, WARP + place % SHARED_MARKS)];
+    atomicOr(slot, 1U << own_lane());
+    __syncwarp();
+    const uint32_t rivals = *slot & lanes_below(), callers = board->marks[own_lane()];
+    __syncwarp();
+    if (!rivals)
         *slot = 0;
-    const uint32_t partner_lane = game->partner - (game->agent - own_lane());
-    return (rivals | callers | (partner_lane < WARP ? 1U << partner_lane : 0)) & lanes_below();
+    __syncwarp();
+    return (rivals | callers | bit_of(place)) & lanes_below();
 }
+#endif
 
-INLINE void play_window(const Board *board, const Realisation *r, const Game *game, Taint *taint)
+/* `after` gets the states that this lane's game leaves. */
+INLINE void play_window(const Board *board, const Realisation *r, const Game *game, uint32_t predecessors,
+                        Holdings *after)
 {
     const bool plays = game->partner != NOBODY;
-    const Traits pa = traits_on(board, r, plays ? game->agent : 0);
-    const Traits pb = traits_on(board, r, plays ? game->partner : 0);
-    const uint32_t self = 1U << own_lane(), involved = find_predecessors(board, game) | self;
-    uint32_t waiting = __ballot_sync(ALL_LANES, plays);
+    const Traits traits[2] = {traits_on(board, r, plays ? game->agent : 0),
+                              traits_on(board, r, plays ? game->partner : 0)};
+    bool waits = CHAINED || plays;
+    uint32_t waiting = __ballot_sync(ALL_LANES, waits);
     do {
-        const bool ready = (waiting & involved) == self;
-        waiting ^= __ballot_sync(ALL_LANES, ready);
-        if (ready)
-            play_on(board, r, game, &pa, &pb, taint);
+        const bool blocked = waiting & predecessors;
+        waiting = __ballot_sync(ALL_LANES, waits & blocked);
+        if (waits & !blocked & (plays | !CHAINED))
+            play_on(board, r, game, traits, &after[0], &after[1]);
+        waits &= blocked;
         __syncwarp();
     } while (waiting);
 }
 
-/* Neighbours are fetched a window ahead, and their offsets two, which hides the trips to global memory.
- * Returns whether the sweep has spoiled a state. */
+/* A warp spends most of its time waiting for its own last instruction. So it draws several windows side by
+ * side, and fetches neighbours a hand ahead of their games, and offsets two. Each window has a copy of
+ * `exchange`. */
+#ifndef WINDOWS
+#define WINDOWS (SHOAL_N_STATES <= 4 ? 2 : 1)
+#endif
+
+typedef struct Hand {
+    Game games[WINDOWS];
+    Choice ahead[WINDOWS]; /* of the hand that follows */
+} Hand;
+
+INLINE void look_ahead(Hand *hand, const Realisation *r, uint32_t first)
+{
+    EACH_INDEX (w, WINDOWS)
+        hand->ahead[w] = choice_of(r, first + w * WARP + own_lane());
+}
+
+INLINE void draw_hand(Hand *hand, const Realisation *r, uint32_t first, uint32_t sweep)
+{
+    uint32_t picks[WINDOWS];
+    bool doubtful = false;
+    EACH_INDEX (w, WINDOWS) {
+        hand->games[w] = deal_game(r, first + w * WARP + own_lane(), NOBODY, sweep);
+        picks[w] = likely_pick(&hand->games[w], hand->ahead[w], &doubtful);
+    }
+    if (__any_sync(ALL_LANES, doubtful))
+        EACH_INDEX (w, WINDOWS)
+            picks[w] = pick_of(r, &hand->games[w], hand->ahead[w]);
+    EACH_INDEX (w, WINDOWS)
+        hand->games[w].partner = partner_at(r, hand->games[w].agent, hand->ahead[w], picks[w]);
+    look_ahead(hand, r, first + WINDOWS * WARP);
+}
+
+/* Returns whether a state is spoiled. */
 INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep)
 {
     Taint taint = 0;
-    Choice choice = choice_of(r, own_lane() + WARP);
-    Game next = draw_game(r, own_lane(), choice_of(r, own_lane()), sweep);
-    for (uint32_t first = 0; first < r->agents; first += WARP) {
-        const Game game = {first + own_lane(), next.partner, sweep, next.block};
-        if (first + WARP < r->agents) {
-            next = draw_game(r, game.agent + WARP, choice, sweep);
-            choice = choice_of(r, game.agent + 2 * WARP);
+    Holdings after[2] = {};
+    Hand next;
+    look_ahead(&next, r, 0);
+    if (PREFETCH)
+        draw_hand(&next, r, 0, sweep);
+    ROLLED
+    for (uint32_t first = 0; first < r->agents; first += WINDOWS * WARP) {
+        if (!PREFETCH)
+            draw_hand(&next, r, first, sweep);
+        const Hand hand = next;
+        uint32_t predecessors[WINDOWS];
+        EACH_INDEX (w, WINDOWS)
+            predecessors[w] = find_predecessors(board, first + w * WARP, hand.games[w].partner, sweep);
+        if (PREFETCH)
+            draw_hand(&next, r, first + WINDOWS * WARP, sweep);
+        EACH_INDEX (w, WINDOWS) {
+            const Game game = {first + w * WARP + own_lane(), hand.games[w].partner, sweep, hand.games[w].block};
+            play_window(board, r, &game, predecessors[w], after);
+            inspect(&after[0], &after[1], &taint);
         }
-        play_window(board, r, &game, &taint);
     }
     return __any_sync(ALL_LANES, is_spoiled(taint));
 }
 
-BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP))
+/* Returns false if the run is cancelled. */
+INLINE bool play_task(const GamesLaunch *launch, const Board *board, int64_t task, bool complete,
+                      uint32_t *effort)
+{
+    const uint64_t piece = task / launch->count;
+    const int64_t row = task - piece * launch->count;
+    if (launch->failed[row])
+        return true;
+    Realisation r = open_realisation(launch, row);
+    r.narrow = true; /* as any network that fits here is */
+    r.complete = complete;
+    uint32_t sweep = launch->sweep + (uint32_t)(piece * launch->sweeps / launch->tasks.pieces);
+    const uint32_t end = launch->sweep + (uint32_t)((piece + 1) * launch->sweeps / launch->tasks.pieces);
+    load_board(board, &r);
+    for (; sweep < end; sweep++) {
+        if (poll_is_due(effort, r.agents + WARP) && __any_sync(ALL_LANES, *launch->cancel))
+            return false;
+        if (sweep_board(board, &r, sweep)) {
+            if (own_lane() == 0)
+                fail_realisation(launch, row, sweep);
+            break;
+        }
+    }
+    store_board(board, &r);
+    return true;
+}
+
+/* `complete` is a constant in each kernel, which spares the draws a test. */
+INLINE void play_tasks(const GamesLaunch *launch, bool complete)
 {
     uint32_t *marks = (uint32_t *)shared_memory;
-    const Board board = {marks, arguments->slots - 1, (real *)(marks + arguments->slots), arguments->agents};
-    for (uint32_t slot = own_lane(); slot < arguments->slots; slot += WARP)
-        marks[slot] = 0;
+    const Board board = {marks, (real *)(marks + MARKS), launch->agents};
+    for (uint32_t slot = own_lane(); slot < MARKS; slot += WARP)
+        marks[slot] = CHAINED ? NOBODY : 0;
     uint32_t effort = 0;
-    for (int64_t row = blockIdx.x; row < arguments->count; row += gridDim.x) {
-        if (arguments->failed[row])
-            continue;
-        Realisation r = open_realisation(arguments, row);
-        r.narrow = true; /* as any network that fits here is */
-        load_board(&board, &r);
-        for (uint32_t sweep = arguments->sweep; sweep - arguments->sweep < arguments->sweeps; sweep++) {
-            if (poll_is_due(&effort, r.agents + WARP) && __any_sync(ALL_LANES, *arguments->cancel))
-                return;
-            if (sweep_board(&board, &r, sweep)) {
-                if (own_lane() == 0)
-                    fail_realisation(arguments, row, sweep);
-                break;
-            }
-        }
-        store_board(&board, &r);
-    }
+    for (int64_t task = launch->tasks.first + blockIdx.x; task < launch->tasks.end; task += gridDim.x)
+        if (!play_task(launch, &board, task, complete, &effort))
+            return;
 }
+
+BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_tasks(arguments, false); }
+BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_tasks(arguments, true); }

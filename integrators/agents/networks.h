@@ -135,101 +135,56 @@ INLINE void link_ws(Generator *g)
                 rewire(g, agent * g->shape.reach + lap, degrees);
 }
 
-/* No other thread counts here. A GPU's atomic is used because the thread need not wait for it. */
-INLINE uint32_t count_up(uint32_t *counter)
+INLINE Generator open_generator(const NetworksLaunch *launch, int64_t row, const void *watch, uint32_t effort)
 {
-#if ON_GPU
-    return atomicAdd(counter, 1U);
-#else
-    return (*counter)++;
-#endif
-}
-
-/* Ends are handled a handful at a time, so that their memory accesses overlap. */
-enum { HANDFUL = 16 };
-
-INLINE void take_handful(const Generator *g, uint64_t first, uint32_t *agents)
-{
-    UNROLLED
-    for (int k = 0; k < HANDFUL; k++)
-        agents[k] = first + k < 2 * (uint64_t)g->links ? g->ends[first + k] : g->shape.agents;
-}
-
-/* Leaves the start of each agent's row at offsets[agent + 1]. */
-INLINE void count_degrees(Generator *g)
-{
-    for (uint32_t agent = 0; agent < g->shape.agents + 2; agent++)
-        g->offsets[agent] = 0;
-    for (uint64_t first = 0; first < 2 * (uint64_t)g->links && going(g); first += HANDFUL) {
-        uint32_t agents[HANDFUL];
-        take_handful(g, first, agents);
-        UNROLLED
-        for (int k = 0; k < HANDFUL; k++)
-            if (agents[k] < g->shape.agents)
-                (void)count_up(&g->offsets[agents[k] + 2]);
-    }
-    uint32_t total = 0;
-    uint32_t *degree = g->offsets + 2;
-    for (int64_t agent = 0; agent < g->shape.agents; agent++)
-        degree[agent] = total += degree[agent];
-}
-
-INLINE void fill_rows(Generator *g, void *neighbours, bool narrow)
-{
-    for (uint64_t first = 0; first < 2 * (uint64_t)g->links && going(g); first += HANDFUL) {
-        uint32_t agents[HANDFUL], places[HANDFUL];
-        take_handful(g, first, agents);
-        UNROLLED
-        for (int k = 0; k < HANDFUL; k++)
-            places[k] = agents[k] < g->shape.agents ? count_up(&g->offsets[agents[k] + 1]) : 0;
-        UNROLLED
-        for (int k = 0; k < HANDFUL; k++) {
-            if (agents[k] < g->shape.agents && narrow)
-                ((uint16_t *)neighbours)[places[k]] = (uint16_t)agents[k ^ 1];
-            else if (agents[k] < g->shape.agents)
-                ((uint32_t *)neighbours)[places[k]] = agents[k ^ 1];
-        }
-    }
-}
-
-/* Games may already be queued when a run is cancelled, and they must find a valid network. */
-INLINE void leave_no_links(const NetworksLaunch *launch, int64_t row)
-{
-    for (uint32_t agent = 0; agent <= launch->shape.agents; agent++)
-        launch->links.offsets[row * launch->links.offset_stride + agent] = 0;
-}
-
-/* Draws the network of one row. Returns false if it is interrupted. `effort` carries over between rows. */
-INLINE bool generate_network(const NetworksLaunch *launch, int64_t row, const void *watch, uint32_t *effort)
-{
-    const Links *links = &launch->links;
     const shoal_stream stream =
         stream_of(&launch->streams, launch->streams.setup_seed, launch->first + row, 0);
-    Generator g = {launch->shape,
-                   shoal_random_open(stream, SHOAL_FOR_NETWORK, 0),
-                   launch->ends + row * 2 * launch->shape.capacity,
-                   links->offsets + row * links->offset_stride,
-                   0,
-                   watch,
-                   *effort,
-                   false};
-    if (g.shape.kind == SHAPE_RING)
-        link_ring(&g);
-    else if (g.shape.kind == SHAPE_GRID)
-        link_grid(&g);
-    else if (g.shape.kind == SHAPE_ER)
-        link_er(&g);
-    else if (g.shape.kind == SHAPE_BA)
-        link_ba(&g);
+    const Generator g = {launch->shape,
+                         shoal_random_open(stream, SHOAL_FOR_NETWORK, 0),
+                         launch->ends + row * launch->links.neighbour_stride,
+                         launch->links.offsets + row * launch->links.offset_stride,
+                         0,
+                         watch,
+                         effort,
+                         false};
+    return g;
+}
+
+INLINE void list_links(Generator *g)
+{
+    if (g->shape.kind == SHAPE_RING)
+        link_ring(g);
+    else if (g->shape.kind == SHAPE_GRID)
+        link_grid(g);
+    else if (g->shape.kind == SHAPE_ER)
+        link_er(g);
+    else if (g->shape.kind == SHAPE_BA)
+        link_ba(g);
     else
-        link_ws(&g);
-    count_degrees(&g);
-    fill_rows(&g, (char *)links->neighbours + row * links->neighbour_stride * (links->narrow ? 2 : 4),
-              links->narrow);
-    if (g.stopped)
-        leave_no_links(launch, row);
-    *effort = g.effort;
-    return !g.stopped;
+        link_ws(g);
+}
+
+INLINE void put_neighbour(const Links *links, int64_t row, uint32_t place, uint32_t neighbour)
+{
+    if (links->narrow)
+        ((uint16_t *)links->neighbours)[row * links->neighbour_stride + place] = (uint16_t)neighbour;
+    else
+        ((uint32_t *)links->neighbours)[row * links->neighbour_stride + place] = neighbour;
+}
+
+/* A counting sort of the ends into rows. offsets[agent + 1] runs from the start of the agent's row to its
+ * end. */
+INLINE void index_links(Generator *g, const Links *links, int64_t row)
+{
+    const uint64_t ends = 2 * (uint64_t)g->links;
+    for (uint32_t agent = 0; agent < g->shape.agents + 2; agent++)
+        g->offsets[agent] = 0;
+    for (uint64_t end = 0; end < ends && going(g); end++)
+        g->offsets[g->ends[end] + 2]++;
+    for (uint32_t agent = 2; agent < g->shape.agents + 2; agent++)
+        g->offsets[agent] += g->offsets[agent - 1];
+    for (uint64_t end = 0; end < ends && going(g); end++)
+        put_neighbour(links, row, g->offsets[g->ends[end] + 1]++, g->ends[end ^ 1]);
 }
 
 #endif

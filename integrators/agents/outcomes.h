@@ -63,6 +63,19 @@ KERNEL(gather_strands, OutcomesLaunch)
     }
 }
 
+/* Leaves each row's parts in its first `kept` strands. */
+KERNEL(fold_strands, OutcomesLaunch)
+{
+    EACH_ITEM (item, arguments->count * arguments->kept) {
+        Outcome *partial = arguments->partial + item / arguments->kept * arguments->strands;
+        const int64_t own = item % arguments->kept;
+        Outcome whole = partial[own];
+        for (int64_t strand = own + arguments->kept; strand < arguments->live; strand += arguments->kept)
+            absorb(&whole, &partial[strand]);
+        partial[own] = whole;
+    }
+}
+
 /* Of the `made` saves that the other agents wrote, those up to an agent's failure stand. */
 INLINE int64_t saves_until(const OutcomesLaunch *launch, int64_t made, double t_end)
 {
@@ -89,10 +102,7 @@ INLINE double time_at(const OutcomesLaunch *launch, double elapsed)
 KERNEL(gather_rows, OutcomesLaunch)
 {
     EACH_ITEM (row, arguments->count) {
-        const Outcome *partial = arguments->partial + row * arguments->strands;
-        Outcome whole = partial[0];
-        for (int64_t strand = 1; strand < arguments->strands; strand++)
-            absorb(&whole, &partial[strand]);
+        Outcome whole = arguments->partial[row * arguments->strands];
         int64_t reached = arguments->save_count;
         if (arguments->spoiled[row]) {
             const double elapsed = (double)arguments->spoiled[row] * arguments->exchange_every;

@@ -8,12 +8,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { FOLD = 32 }; /* outcomes that one worker combines */
+
 struct Agents {
     const Plan *plan;
     Networks networks;
     Games games;
     Population population;
-    Kernel flag_failures, gather_strands, gather_rows, erase_unreached;
+    Kernel flag_failures, gather_strands, fold_strands, gather_rows, erase_unreached;
 };
 
 /* The arguments of a batch's kernels, which divide its scratch memory between them. */
@@ -40,7 +42,7 @@ static void carve_work(Work *work, const Plan *plan, const Stepper *stepper, Car
     work->games.failed = carve(carver, 1, sizeof(uint8_t));
     work->games.spoiled = carve(carver, 1, sizeof(uint32_t));
     work->games.backlog = games_carve(plan, carver);
-    work->outcomes.partial = carve(carver, strands_for(agents), sizeof(Outcome));
+    work->outcomes.partial = carve(carver, divide_up(agents, FOLD), sizeof(Outcome));
     work->outcomes.halts = carve(carver, 1, sizeof(uint64_t));
     work->outcomes.reached = carve(carver, 1, sizeof(int64_t));
     work->population = population_carve(plan, carver);
@@ -67,6 +69,7 @@ shoal_code agents_prepare(Agents **agents, const Plan *plan, Device *device)
     TRY(population_prepare(&own->population, device));
     TRY(realisation_kernel(device, "flag_failures", &own->flag_failures));
     TRY(realisation_kernel(device, "gather_strands", &own->gather_strands));
+    TRY(realisation_kernel(device, "fold_strands", &own->fold_strands));
     TRY(realisation_kernel(device, "gather_rows", &own->gather_rows));
     return realisation_kernel(device, "erase_unreached", &own->erase_unreached);
 }
@@ -98,7 +101,7 @@ static void describe_outcomes(Work *work, const Job *job)
     outcomes->exchange_every = stepping->timeline.exchange_every;
     outcomes->count = stepping->count;
     outcomes->agents = stepping->agents;
-    outcomes->strands = strands_for(stepping->agents);
+    outcomes->strands = divide_up(stepping->agents, FOLD);
     outcomes->states = shoal_model_count(job->plan->view.model, SHOAL_STATE);
     outcomes->save_count = stepping->save_count;
     outcomes->state_width = stepping->state_width;
@@ -164,9 +167,13 @@ static shoal_code enqueue_exchanges(const Agents *agents, Job *job, const Steppe
     return SHOAL_OK;
 }
 
-static shoal_code enqueue_outcomes(const Agents *agents, Job *job, const OutcomesLaunch *outcomes)
+static shoal_code enqueue_outcomes(const Agents *agents, Job *job, OutcomesLaunch *outcomes)
 {
     TRY(job_launch_items(job, &agents->gather_strands, job->count * outcomes->strands, outcomes));
+    for (outcomes->live = outcomes->strands; outcomes->live > 1; outcomes->live = outcomes->kept) {
+        outcomes->kept = divide_up(outcomes->live, FOLD);
+        TRY(job_launch_items(job, &agents->fold_strands, job->count * outcomes->kept, outcomes));
+    }
     TRY(job_launch_items(job, &agents->gather_rows, job->count, outcomes));
     return job_launch_items(job, &agents->erase_unreached, job->count * outcomes->strands, outcomes);
 }
@@ -179,8 +186,6 @@ shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepp
     carve_work(&work, job.plan, stepper, &(Carver){.base = scratch, .rows = job.count});
     work.stepping.failed = work.games.failed;
     work.stepping.resuming = 0;
-    if (!job.plan->view.method)
-        work.stepping.max_attempts = 1;
     describe_games(&work.games, &work.stepping);
     describe_outcomes(&work, &job);
 

@@ -63,6 +63,7 @@ static shoal_code find_kernels(Games *games, const Recipe *recipe, Device *devic
     if (!device_is_gpu(device))
         return SHOAL_OK;
     TRY(device_kernel(device, recipe, "games_warp", &games->warp));
+    TRY(device_kernel(device, recipe, "games_warp_complete", &games->warp_complete));
     TRY(device_kernel(device, recipe, "games_block", &games->block));
     TRY(device_kernel(device, recipe, "games_draw", &games->draw));
     TRY(device_kernel(device, recipe, "games_claim", &games->claim));
@@ -73,8 +74,11 @@ shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
 {
     const shoal_plan *view = &plan->view;
     Text macros = {0};
-    const int64_t cells = shoal_model_count(view->model, SHOAL_STATE) + list_own_params(plan, &macros);
-    games->cell_bytes = cells * (int64_t)(view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double));
+    const int64_t real_bytes = view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double);
+    games->state_bytes = real_bytes * shoal_model_count(view->model, SHOAL_STATE);
+    games->own_param_bytes = real_bytes * list_own_params(plan, &macros);
+    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define CHAINED %d\n#define PREFETCH %d\n", (int)tune("SHOAL_TUNE_WINDOWS", 2),
+                (int)tune("SHOAL_TUNE_LEAST", 24), (int)tune("SHOAL_TUNE_CHAINED", 0), (int)tune("SHOAL_TUNE_PREFETCH", 0));
     const Recipe recipe = {"integrators/agents/games.h", view->model, view->precision, view->fast,
                            text_get(&macros)};
     const shoal_code code = macros.failed ? FAIL_MEMORY() : find_kernels(games, &recipe, device);
@@ -94,54 +98,77 @@ Backlog games_carve(const Plan *plan, Carver *carver)
 
 /* ---- Launching ---- */
 
-/* As many blocks as share the rows evenly in the fewest waves, so that no wave runs nearly empty. */
-static Grid balanced(const Job *job, const Kernel *kernel, Grid grid)
+static int64_t resident_blocks(const Job *job, const Kernel *kernel, Grid grid)
 {
-    const int64_t resident = max_i64(job->device->ops->resident(job->device, kernel, grid) / grid.block, 1);
-    grid.workers = divide_up(job->count, divide_up(job->count, resident)) * grid.block;
-    if (tune("SHOAL_TUNE_UNBALANCED", 0))
-        grid.workers = job->count * grid.block;
-    return grid;
+    return max_i64(job->device->ops->resident(job->device, kernel, grid) / grid.block, 1);
 }
 
-static uint32_t warp_slots(int64_t agents)
+/* As many as share the tasks evenly in the fewest waves. */
+static int64_t blocks_per_wave(int64_t tasks, int64_t resident)
 {
-    uint32_t slots = WARP;
-    while (slots < agents && slots < tune("SHOAL_TUNE_SLOTS", 1024))
-        slots *= 2;
-    return slots;
+    return divide_up(tasks, divide_up(tasks, resident));
 }
 
 static size_t warp_shared_bytes(const Games *games, int64_t agents)
 {
-    return warp_slots(agents) * sizeof(uint32_t) + (size_t)(agents * games->cell_bytes);
+    return MARKS * sizeof(uint32_t) +
+           (size_t)(agents * (games->state_bytes + games->own_param_bytes));
+}
+
+/* A wave takes as long when it is nearly empty as when it is full. Cutting the sweeps into pieces lets the
+ * last rows of one piece share a wave with the first rows of the next. A task's start costs about a sweep. */
+static uint32_t pieces_for(int64_t rows, int64_t resident, int64_t sweeps)
+{
+    int64_t best = 1, least = divide_up(rows, resident) * (sweeps + 1);
+    for (int64_t pieces = 2; rows > resident && pieces <= min_i64(sweeps, tune("SHOAL_TUNE_PIECES", 12));
+         pieces++) {
+        const int64_t cost = divide_up(rows * pieces, resident) * (divide_up(sweeps, pieces) + 1);
+        if (cost < least - least / 32) {
+            best = pieces;
+            least = cost;
+        }
+    }
+    return (uint32_t)best;
 }
 
 static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch)
 {
-    launch.slots = warp_slots(launch.agents);
-    const Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents)};
-    return job_launch(job, &games->warp, balanced(job, &games->warp, grid), &launch);
+    const Kernel *kernel = launch.links.offsets ? &games->warp : &games->warp_complete;
+    Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents)};
+    const int64_t resident = resident_blocks(job, kernel, grid);
+    const uint32_t pieces = pieces_for(job->count, resident, launch.sweeps);
+    const int64_t tasks = job->count * pieces, blocks = blocks_per_wave(tasks, resident);
+    /* A row's pieces must be in separate launches, which keeps them in order. */
+    const int64_t per_launch = pieces > 1 ? blocks : tasks;
+    grid.workers = blocks * WARP;
+    for (int64_t first = 0; first < tasks; first += per_launch) {
+        launch.tasks = (Tasks){first, min_i64(first + per_launch, tasks), pieces};
+        TRY(job_launch(job, kernel, grid, &launch));
+    }
+    return SHOAL_OK;
 }
 
-/* A wide window is quicker for one realisation, and a narrow one has fewer conflicts when there are many. */
+/* A window much wider than an eighth of the network has many conflicts. Its table is at most half full. */
 static shoal_code enqueue_blocks(const Games *games, Job *job, GamesLaunch launch)
 {
+    const size_t seat_bytes =
+        2 * sizeof(uint32_t) + (size_t)(games->state_bytes <= MOST_SEATED_BYTES ? games->state_bytes : 0);
     int block = 1024;
-    while (block > 128 && (block > (int)launch.agents / 8 ||
-                           job->count * block > 2048 * (int64_t)job->device->description.units))
+    while (block > 128 &&
+           (block > (int)launch.agents / 8 || 4 * block * seat_bytes > job->device->max_shared / 2))
         block /= 2;
     block = (int)tune("SHOAL_TUNE_BLOCK", block);
-    launch.slots = (uint32_t)(tune("SHOAL_TUNE_SPREAD", 8) * block);
-    const Grid grid = {.block = block, .shared = launch.slots * sizeof(uint32_t)};
-    return job_launch(job, &games->block, balanced(job, &games->block, grid), &launch);
+    launch.seats = (uint32_t)(tune("SHOAL_TUNE_SPREAD", 4) * block);
+    Grid grid = {.block = block, .shared = launch.seats * seat_bytes};
+    grid.workers = blocks_per_wave(job->count, resident_blocks(job, &games->block, grid)) * block;
+    return job_launch(job, &games->block, grid, &launch);
 }
 
 /* On a scale-free network, round r plays about agents / r^2 games, and is worth a few thousand of the block
  * kernel's. A claim holds the round in the bits that the agent leaves free. */
-static uint32_t rounds_for(uint32_t agents)
+static uint32_t rounds_for(uint32_t agents, uint32_t stages)
 {
-    const double worthwhile = 6 + sqrt(agents / (double)tune("SHOAL_TUNE_WORTH", 8000));
+    const double worthwhile = 5 + stages + sqrt(agents / (double)tune("SHOAL_TUNE_WORTH", 8000));
     return (uint32_t)fmin(worthwhile, ldexp(1, __builtin_clz(agents - 1)));
 }
 
@@ -150,12 +177,13 @@ static shoal_code enqueue_grid_sweep(const Games *games, Job *job, GamesLaunch l
     Backlog *backlog = &launch.backlog;
     const Grid grid = {.workers = job->count * backlog->segments * WARP, .block = 128};
     TRY(job->device->ops->fill(job->device, job->queue, backlog->claims, 0,
-                               (size_t)job->count * launch.agents * sizeof(uint32_t)));
-    for (backlog->round = 0; backlog->round < rounds_for(launch.agents); backlog->round++) {
-        TRY(job_launch(job, backlog->round == 0 ? &games->draw : &games->claim, grid, &launch));
+                               (size_t)job->count * backlog->slots * sizeof(uint32_t)));
+    const uint32_t stages = (uint32_t)divide_up(backlog->segments, backlog->intake);
+    for (backlog->round = 0; backlog->round < rounds_for(launch.agents, stages); backlog->round++) {
+        TRY(job_launch(job, backlog->round < stages ? &games->draw : &games->claim, grid, &launch));
         TRY(job_launch(job, &games->play, grid, &launch));
     }
-    return enqueue_blocks(games, job, launch);
+    return tune("SHOAL_TUNE_NOTAIL", 0) ? SHOAL_OK : enqueue_blocks(games, job, launch);
 }
 
 static shoal_code enqueue_grid(const Games *games, Job *job, GamesLaunch launch)
@@ -164,6 +192,9 @@ static shoal_code enqueue_grid(const Games *games, Job *job, GamesLaunch launch)
     const int64_t segment = max_i64(round_up(job->count * launch.agents / warps, WARP), SHORTEST_SEGMENT);
     launch.backlog.segment = (uint32_t)segment;
     launch.backlog.segments = (uint32_t)divide_up(launch.agents, segment);
+    launch.backlog.intake = (uint32_t)divide_up(launch.backlog.segments, tune("SHOAL_TUNE_STAGES", 1));
+    launch.backlog.slot_mask = (1U << tune("SHOAL_TUNE_CLAIMS", 27)) - 1;
+    launch.backlog.slots = (uint32_t)min_i64(launch.agents, launch.backlog.slot_mask + 1);
     const uint32_t end = launch.sweep + launch.sweeps;
     for (launch.sweeps = 1; launch.sweep < end; launch.sweep++)
         TRY(enqueue_grid_sweep(games, job, launch));
@@ -176,7 +207,7 @@ typedef enum Player { BY_THREAD, BY_WARP, BY_BLOCK, BY_GRID } Player;
 static Player choose_player(const Games *games, const Job *job, const GamesLaunch *launch)
 {
     const int64_t agents = launch->agents, units = job->device->description.units;
-    if (!device_is_gpu(job->device) || (agents <= WARP && job->count >= 64 * units))
+    if (!device_is_gpu(job->device) || (agents <= WARP / 2 && job->count >= 64 * units))
         return BY_THREAD;
     if (agents >= FEWEST_FOR_GRID && job->count * 8 < units)
         return BY_GRID;

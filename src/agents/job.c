@@ -28,14 +28,6 @@ void *carve(Carver *carver, int64_t items_per_row, size_t size)
     return memory;
 }
 
-int64_t strands_for(int64_t agents)
-{
-    int64_t strands = 1;
-    while (4 * strands * strands <= agents)
-        strands *= 2;
-    return strands;
-}
-
 shoal_code realisation_kernel(Device *device, const char *name, Kernel *kernel)
 {
     const Recipe recipe = {.source = "integrators/agents/realisations.h"};

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 /* A GPU thread draws a network about this many times slower than the host does. */
 enum { FEWEST_DRAWN_ON_GPU = 24 };
@@ -74,8 +75,10 @@ static shoal_code draw_on_host(NetworksLaunch launch, int64_t trajectory, const 
     launch.links.neighbours = arena_take(arena, launch.links.neighbour_stride, neighbour_size(&launch.links));
     if (!launch.ends || !launch.links.offsets || !launch.links.neighbours)
         return FAIL_MEMORY();
-    uint32_t effort = 0;
-    if (!generate_network(&launch, 0, device, &effort))
+    Generator generator = open_generator(&launch, 0, device, 0);
+    list_links(&generator);
+    index_links(&generator, &launch.links, 0);
+    if (generator.stopped)
         return FAIL(SHOAL_CANCELLED, "the run was cancelled");
     *links = launch.links;
     return SHOAL_OK;
@@ -123,6 +126,8 @@ static shoal_code upload_shared(Networks *networks, const Plan *plan, Device *de
 
 shoal_code networks_prepare(Networks *networks, const Plan *plan, Device *device)
 {
+    if (is_random(&plan->settings->network) && device_is_gpu(device))
+        TRY(realisation_kernel(device, "index_networks", &networks->index));
     if (is_random(&plan->settings->network))
         return realisation_kernel(device, "draw_networks", &networks->draw);
     if (plan->settings->network.kind == SHOAL_NETWORK_COMPLETE)
@@ -144,6 +149,7 @@ NetworksLaunch networks_carve(const Plan *plan, Carver *carver)
     if (!is_random(&plan->settings->network))
         return (NetworksLaunch){.links.narrow = is_narrow(&plan->settings->network)};
     NetworksLaunch launch = describe(plan);
+    launch.link_counts = carve(carver, 1, sizeof(uint32_t));
     launch.ends = carve(carver, launch.links.neighbour_stride, sizeof(uint32_t));
     launch.links.offsets = carve(carver, launch.links.offset_stride, sizeof(uint32_t));
     launch.links.neighbours = carve(carver, launch.links.neighbour_stride, neighbour_size(&launch.links));
@@ -161,6 +167,17 @@ static shoal_code draw_and_upload(const Job *job, const NetworksLaunch *launch, 
         (char *)links->neighbours + (size_t)(row * links->neighbour_stride) * neighbour_size(links));
 }
 
+/* The threads of a warp wait for each other's scattered loads, so warps are filled only as far as they must
+ * be. */
+static shoal_code draw_on_gpu(const Networks *networks, Job *job, const NetworksLaunch *launch)
+{
+    const char *tuned = getenv("SHOAL_TUNE_DRAW");
+    const int64_t warps = (tuned ? strtoll(tuned, NULL, 10) : 8) * job->device->description.units;
+    const Grid sparse = {.workers = job->count, .block = (int)min_i64(divide_up(job->count, warps), WARP)};
+    TRY(job_launch(job, &networks->draw, sparse, launch));
+    return job_launch_items(job, &networks->index, job->count * WARP, launch);
+}
+
 shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *launch)
 {
     const shoal_network *network = &job->plan->settings->network;
@@ -174,8 +191,10 @@ shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *
     launch->first = job->first;
     launch->count = job->count;
     launch->cancel = job->device->cancel;
-    if (!device_is_gpu(job->device) || job->count >= FEWEST_DRAWN_ON_GPU)
-        return job_launch(job, &networks->draw, (Grid){.workers = job->count, .block = WARP}, launch);
+    if (!device_is_gpu(job->device))
+        return job_launch_items(job, &networks->draw, job->count, launch);
+    if (job->count >= FEWEST_DRAWN_ON_GPU)
+        return draw_on_gpu(networks, job, launch);
     Arena arena = {0};
     shoal_code code = SHOAL_OK;
     for (int64_t row = 0; row < job->count && !code; row++)

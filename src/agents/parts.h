@@ -31,16 +31,13 @@ typedef struct Carver {
 
 void *carve(Carver *carver, int64_t items_per_row, size_t size);
 
-/* Among how many workers a reduction deals out the agents. Results depend on it, so it must never change. */
-int64_t strands_for(int64_t agents);
-
 /* Finds an entry point of integrators/agents/realisations.h. */
 shoal_code realisation_kernel(Device *device, const char *name, Kernel *kernel);
 
 /* ---- Networks ---- */
 
 typedef struct Networks {
-    Kernel draw;
+    Kernel draw, index;         /* the CPU has only the first */
     Buffer offsets, neighbours; /* of a network that all realisations share */
 } Networks;
 
@@ -54,8 +51,8 @@ shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *
 /* ---- Games ---- */
 
 typedef struct Games {
-    Kernel serial, warp, block, draw, claim, play; /* the CPU has only the first */
-    int64_t cell_bytes;                            /* of each agent, in shared memory */
+    Kernel serial, warp, warp_complete, block, draw, claim, play; /* the CPU has only the first */
+    int64_t state_bytes, own_param_bytes;          /* of each agent */
 } Games;
 
 shoal_code games_prepare(Games *games, const Plan *plan, Device *device);

@@ -21,6 +21,15 @@ shoal_code population_prepare(Population *population, Device *device)
     return realisation_kernel(device, "merge_runs", &population->merge_runs);
 }
 
+/* About the square root. The rounding of the figures depends on it, so it must never change. */
+static int64_t strands_for(int64_t agents)
+{
+    int64_t strands = 1;
+    while (strands * strands < agents)
+        strands *= 2;
+    return strands;
+}
+
 /* `groups` is the size of a slice, for each realisation. */
 PopulationLaunch population_carve(const Plan *plan, Carver *carver)
 {

@@ -28,6 +28,12 @@ TEST(every_kind_of_network)
 
 TEST(many_tiny_networks) { check("yard_sale", SWEEPS(3), "er:5:2", 12000); }
 
+/* A little more than an H100 holds at once, so that the sweeps are cut into pieces. */
+TEST(a_second_wave_of_networks) { check("yard_sale", SWEEPS(17), "ba:33:2", 4400); }
+
+/* One draw in 2.3 million among 1,999 neighbours would be biased, and is made again: about nine here. */
+TEST(redrawn_partners) { check("yard_sale", SWEEPS(500), "complete:2000", 20); }
+
 TEST(medium_networks)
 {
     check("barter.c", SWEEPS(3) VARIED, "ba:9000:2", 3);
@@ -190,6 +196,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_network),
         cmocka_unit_test(many_tiny_networks),
+        cmocka_unit_test(a_second_wave_of_networks),
+        cmocka_unit_test(redrawn_partners),
         cmocka_unit_test(medium_networks),
         cmocka_unit_test(large_networks),
         cmocka_unit_test(stars_with_isolated_agents),
