@@ -15,21 +15,23 @@ enum { CHUNK_BYTES = 256 << 10, LEAST_COMPRESSED_BYTES = 4096, DEFLATE_LEVEL = 4
 
 bool builder_keep(Builder *builder, shoal_code code)
 {
-    if (builder->code == SHOAL_OK)
+    if (builder->code == SHOAL_OK && code != SHOAL_OK) {
         builder->code = code;
+        (void)snprintf(builder->message, sizeof builder->message, "%s", shoal_error_message());
+    }
     return builder->code == SHOAL_OK;
 }
 
 /* Takes whether an HDF5 call succeeded, and returns whether all is well. */
 static bool check(Builder *builder, bool succeeded)
 {
-    if (!succeeded)
-        hdf5_note_failed_write();
-    if (!succeeded && builder->code == SHOAL_OK)
-        builder->code = hdf5_errno() != 0
-                            ? disk_check(hdf5_errno(), builder->name)
-                            : FAIL(SHOAL_ERROR_SYSTEM, "cannot write %s: %s", builder->name, hdf5_reason());
-    return builder->code == SHOAL_OK;
+    if (succeeded)
+        return builder->code == SHOAL_OK;
+    hdf5_note_failed_write();
+    if (hdf5_errno() != 0)
+        return builder_keep(builder, disk_check(hdf5_errno(), builder->name));
+    return builder_keep(builder,
+                        FAIL(SHOAL_ERROR_SYSTEM, "cannot write %s: %s", builder->name, hdf5_reason()));
 }
 
 void builder_open(Builder *builder, const Output *output, bool compress)
@@ -51,13 +53,12 @@ shoal_code builder_close(Builder *builder)
     hdf5_leave();
     builder->file = H5I_INVALID_HID;
     arena_free(&builder->arena);
-    return builder->code;
+    return builder->code == SHOAL_OK ? SHOAL_OK : FAIL(builder->code, "%s", builder->message);
 }
 
 static const char *kept_text(Builder *builder, const char *text)
 {
-    if (!text && builder->code == SHOAL_OK)
-        builder->code = FAIL_MEMORY();
+    builder_keep(builder, text ? SHOAL_OK : FAIL_MEMORY());
     return text ? text : "/";
 }
 
@@ -231,9 +232,13 @@ static void attach_scales(Builder *builder, hid_t dataset, const shoal_array *ar
 /* As the CF conventions spell them. */
 static void add_status_flags(Builder *builder, hid_t dataset)
 {
-    static const uint8_t values[SHOAL_STATUSES] = {0, 1, 2, 3, 4, 5, 6};
-    const char *meanings = "pending success stopped_by_event non_finite step_too_small too_many_steps "
-                           "events_accumulate";
+    uint8_t values[SHOAL_STATUSES];
+    const char *meanings = "";
+    for (int status = 0; status < SHOAL_STATUSES; status++) {
+        values[status] = (uint8_t)status;
+        meanings = kept_text(builder, arena_printf(&builder->arena, "%s%s%s", meanings, status ? " " : "",
+                                                   TALLY_NAMES[status]));
+    }
     write_attribute(builder, dataset, "flag_values", STORED_UINT8, SHOAL_STATUSES, values);
     write_attribute(builder, dataset, "flag_meanings", STORED_TEXT, -1, &meanings);
 }

@@ -12,8 +12,9 @@
 typedef struct Builder {
     const char *name; /* for messages */
     hid_t file;
-    bool compress; /* otherwise numbers are contiguous, and have their place from the start */
-    shoal_code code;
+    bool compress;      /* otherwise numbers are contiguous, and have their place from the start */
+    shoal_code code;    /* of the first failure */
+    char message[8192]; /* later calls may overwrite the thread's own */
     Arena arena;
 } Builder;
 

@@ -2,6 +2,8 @@
 #ifndef SHOAL_ARCHIVE_FORMAT_H
 #define SHOAL_ARCHIVE_FORMAT_H
 
+#include "base/util.h"
+
 #include <shoal/shoal.h>
 #include <string.h>
 
@@ -26,6 +28,9 @@ enum { FORMAT_VERSION = 1 };
 
 /* PATH_TALLY counts each status, then the steps. */
 enum { TALLY_ACCEPTED = SHOAL_STATUSES, TALLY_REJECTED, TALLY_FIGURES };
+static const char *const TALLY_NAMES[TALLY_FIGURES] = {
+    "pending",        "success",           "stopped_by_event", "non_finite",    "step_too_small",
+    "too_many_steps", "events_accumulate", "steps_accepted",   "steps_rejected"};
 
 /* The types in a file. The first three are those of shoal_type. */
 typedef enum Stored {
@@ -60,6 +65,12 @@ static inline int64_t array_row_bytes(const shoal_array *array)
     return array_width(array) * stored_bytes((Stored)array->type);
 }
 
+/* A file's size with more rows, capped far above that of any disk. */
+static inline int64_t plus_rows(int64_t bytes, int64_t rows, int64_t row_bytes)
+{
+    return min_i64(bytes + min_i64(times_capped(rows, row_bytes), INT64_MAX / 4), INT64_MAX / 4);
+}
+
 static inline bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;
@@ -91,6 +102,11 @@ typedef struct Range {
 } Range;
 
 static inline int64_t range_count(Range range) { return range.end - range.first; }
+
+static inline Range range_of_shard(const shoal_plan *plan)
+{
+    return (Range){plan->first, plan->first + plan->count};
+}
 
 /* The points that some trajectories touch. */
 static inline Range range_points(Range trajectories, int64_t repeats)

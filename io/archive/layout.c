@@ -15,27 +15,22 @@ Stored layout_stored(const Plan *plan, const shoal_array *array)
     return states && plan->view.precision == SHOAL_F32 ? STORED_FLOAT : (Stored)array->type;
 }
 
-static int64_t plus_array(int64_t bytes, int64_t rows, int64_t row_bytes)
-{
-    return min_i64(bytes + min_i64(times_capped(rows, row_bytes), INT64_MAX / 4), INT64_MAX / 4);
-}
-
 int64_t layout_bytes(const shoal_solver *solver)
 {
     const Plan *plan = &solver->plan;
-    int64_t bytes = plan->view.keep_none ? 0 : plus_array(0, plan->view.count, sizeof(int64_t));
+    int64_t bytes = plan->view.keep_none ? 0 : plus_rows(0, plan->view.count, sizeof(int64_t));
     for (int i = 0; i < plan->field_count; i++) {
         const shoal_array *array = &plan->fields[i].array;
         if (plan->fields[i].kept && plan->fields[i].row_bytes > 0)
-            bytes = plus_array(bytes, plan->view.count,
-                               array_width(array) * stored_bytes(layout_stored(plan, array)));
+            bytes = plus_rows(bytes, plan->view.count,
+                              array_width(array) * stored_bytes(layout_stored(plan, array)));
     }
     int64_t count = 0;
     const shoal_array *arrays = solver->stats ? stats_arrays(solver->stats, &count) : NULL;
     for (int64_t i = 0; i < count; i++)
-        bytes = plus_array(bytes, arrays[i].shape[0], array_row_bytes(&arrays[i]));
+        bytes = plus_rows(bytes, arrays[i].shape[0], array_row_bytes(&arrays[i]));
     for (int64_t i = 0; i < plan->view.sweep_count; i++)
-        bytes = plus_array(bytes, plan->view.sweeps[i].count, sizeof(double));
+        bytes = plus_rows(bytes, plan->view.sweeps[i].count, sizeof(double));
     return bytes;
 }
 

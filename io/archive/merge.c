@@ -39,9 +39,8 @@ static int64_t merged_bytes(const Shards *shards)
     const Entry *entry = NULL;
     for (int64_t i = 0; (entry = archive_entry_at(shards->pattern, i)); i++) {
         const shoal_array array = merged_array(shards, entry);
-        const int64_t own = times_capped(array.shape[0], array_width(&array) * stored_bytes(entry->stored));
         if (is_copied(shards->pattern, entry))
-            bytes = min_i64(bytes + min_i64(own, INT64_MAX / 4), INT64_MAX / 4);
+            bytes = plus_rows(bytes, array.shape[0], array_width(&array) * stored_bytes(entry->stored));
     }
     return bytes;
 }

@@ -158,11 +158,8 @@ static void add_shard_ends(Builder *builder, const Stats *stats)
 
 static void add_outcome(Builder *builder, int64_t count)
 {
-    static const char *const names[TALLY_FIGURES] = {
-        "pending",        "success",           "stopped_by_event", "non_finite",    "step_too_small",
-        "too_many_steps", "events_accumulate", "steps_accepted",   "steps_rejected"};
     const int64_t figures[TALLY_FIGURES] = {[SHOAL_PENDING] = count};
-    builder_add_list(builder, "/provenance/figure", NULL, STORED_TEXT, TALLY_FIGURES, names);
+    builder_add_list(builder, "/provenance/figure", NULL, STORED_TEXT, TALLY_FIGURES, TALLY_NAMES);
     builder_add_list(builder, PATH_TALLY, "figure", STORED_INT64, TALLY_FIGURES, figures);
     static const char no_devices[LINE_BYTES];
     builder_add_list(builder, PATH_DEVICES, "line", STORED_LINE, 1, no_devices);

@@ -19,24 +19,25 @@ static shoal_code load_named(shoal_archive *archive, const char *format, const c
 
 typedef shoal_code NamedRestorer(shoal_archive *archive, shoal_solver *solver, const char *name);
 
-static shoal_code restore_column(shoal_archive *archive, shoal_solver *solver, const char *name)
+static shoal_code restore_list(shoal_archive *archive, shoal_solver *solver, const char *name, bool agents)
 {
     void *values = NULL;
     int64_t count = 0;
-    TRY(load_named(archive, PATH_COLUMN, name, &values, &count));
-    const shoal_code code = shoal_solver_set_column(solver, name, values, count);
+    TRY(load_named(archive, agents ? PATH_AGENT_COLUMN : PATH_COLUMN, name, &values, &count));
+    const shoal_code code =
+        (agents ? shoal_solver_set_agent_column : shoal_solver_set_column)(solver, name, values, count);
     free(values);
     return code;
 }
 
+static shoal_code restore_column(shoal_archive *archive, shoal_solver *solver, const char *name)
+{
+    return restore_list(archive, solver, name, false);
+}
+
 static shoal_code restore_agent_column(shoal_archive *archive, shoal_solver *solver, const char *name)
 {
-    void *values = NULL;
-    int64_t count = 0;
-    TRY(load_named(archive, PATH_AGENT_COLUMN, name, &values, &count));
-    const shoal_code code = shoal_solver_set_agent_column(solver, name, values, count);
-    free(values);
-    return code;
+    return restore_list(archive, solver, name, true);
 }
 
 static shoal_code restore_force(shoal_archive *archive, shoal_solver *solver, const char *name)

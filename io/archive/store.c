@@ -137,18 +137,13 @@ static shoal_code put_fields(Store *store, const Batch *batch)
     return put_field(store, batch, FIELD_STATUS);
 }
 
-static Range shard_of(const Store *store)
-{
-    const shoal_plan *view = &store->solver->plan.view;
-    return (Range){view->first, view->first + view->count};
-}
-
 /* Points of which every repeat in this shard is done. */
 static shoal_code put_points(Store *store, Range points, const char *records)
 {
     const Stats *stats = store->solver->stats;
     const int64_t record_bytes = stats_record_bytes(stats);
-    const Range all = range_points(shard_of(store), store->solver->plan.view.repeats);
+    const Range all =
+        range_points(range_of_shard(&store->solver->plan.view), store->solver->plan.view.repeats);
     int64_t array_count = 0;
     const shoal_array *arrays = stats_arrays(stats, &array_count);
     for (int64_t first = points.first; first < points.end; first += store->slice) {
@@ -171,7 +166,7 @@ static shoal_code put_points(Store *store, Range points, const char *records)
 static Range repeats_of(const Store *store, int64_t point)
 {
     const int64_t repeats = store->solver->plan.view.repeats;
-    const Range shard = shard_of(store);
+    const Range shard = range_of_shard(&store->solver->plan.view);
     return (Range){max_i64(point * repeats, shard.first), min_i64((point + 1) * repeats, shard.end)};
 }
 

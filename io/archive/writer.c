@@ -15,12 +15,6 @@
 
 enum { LEDGER_BYTES = 4096 }; /* holds a ledger with some hundreds of ranges, and no records */
 
-static Range shard_of(const Writer *writer)
-{
-    const shoal_plan *view = &writer->solver->plan.view;
-    return (Range){view->first, view->first + view->count};
-}
-
 static shoal_code check_found(Writer *writer, const char *path)
 {
     TRY(shoal_archive_open(path, &writer->found));
@@ -34,6 +28,12 @@ static shoal_code check_found(Writer *writer, const char *path)
     if (!archive_is_complete(found) && found->ledger.record_bytes != writer->ledger.record_bytes)
         return archive_damaged(found, "its record of what is done");
     return devices_add_archive(&writer->devices, found);
+}
+
+static shoal_code locate_outcome(Writer *writer)
+{
+    TRY(store_locate(writer->found, PATH_TALLY, STORED_INT64, TALLY_FIGURES, 1, &writer->tally_place));
+    return store_locate(writer->found, PATH_DEVICES, STORED_LINE, 1, 1, &writer->devices_place);
 }
 
 static shoal_code take_up(Writer *writer)
@@ -52,8 +52,7 @@ static shoal_code take_up(Writer *writer)
     if (output->partial < 0)
         return SHOAL_OK;
     TRY(disk_check_limit(found->file_bytes, output->path));
-    TRY(store_locate(found, PATH_TALLY, STORED_INT64, TALLY_FIGURES, 1, &writer->tally_place));
-    return store_locate(found, PATH_DEVICES, STORED_LINE, 1, 1, &writer->devices_place);
+    return locate_outcome(writer);
 }
 
 static void report_found(const Writer *writer)
@@ -117,8 +116,7 @@ static shoal_code create_draft(Writer *writer, const char *devices)
     TRY(builder_close(&builder));
     TRY(reserve_space(writer));
     TRY(shoal_archive_open(writer->output.draft_path, &writer->found));
-    TRY(store_locate(writer->found, PATH_TALLY, STORED_INT64, TALLY_FIGURES, 1, &writer->tally_place));
-    return store_locate(writer->found, PATH_DEVICES, STORED_LINE, 1, 1, &writer->devices_place);
+    return locate_outcome(writer);
 }
 
 static shoal_code note_devices(Writer *writer, const char *devices)
@@ -158,7 +156,8 @@ shoal_code writer_begin(Writer *writer, const char *devices)
 shoal_code writer_next(void *context, int64_t most, int64_t *first, int64_t *count)
 {
     Writer *writer = context;
-    const Range gap = ledger_gap(&writer->ledger, (Range){writer->offered, shard_of(writer).end});
+    const Range gap =
+        ledger_gap(&writer->ledger, (Range){writer->offered, range_of_shard(&writer->solver->plan.view).end});
     *first = gap.first;
     *count = min_i64(range_count(gap), most);
     writer->offered = *first + *count;
@@ -179,10 +178,10 @@ shoal_code writer_deliver(void *context, const Batch *batch)
 static shoal_code finish(Writer *writer)
 {
     Output *output = &writer->output;
-    if (!ledger_covers(&writer->ledger, shard_of(writer)))
+    if (!ledger_covers(&writer->ledger, range_of_shard(&writer->solver->plan.view)))
         return FAIL(SHOAL_ERROR_SYSTEM, "the run ended before %s was whole", output->partial_path);
     int64_t figures[TALLY_FIGURES];
-    ledger_figures(&writer->ledger, range_count(shard_of(writer)), figures);
+    ledger_figures(&writer->ledger, range_count(range_of_shard(&writer->solver->plan.view)), figures);
     TRY(disk_check(disk_write(output->partial, figures, sizeof figures, writer->tally_place), output->path));
     TRY(disk_check(disk_sync(output->partial), output->path));
     TRY(output_check_name(output, writer->ledger.replaces));
