@@ -31,35 +31,23 @@ def test_killed_runs_resume_to_the_same_bits(shoal, tmp_path, name):
     assert kills >= 4 and runs >= 1
 
 
-@pytest.fixture
-def leave_gpu_memory(backend):
-    """Takes all of GPU 0's free memory but so many bytes, until the test ends."""
-    if backend != "gpu":
-        pytest.skip("needs a GPU")
-    cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
-    assert cuda.cuInit(0) == 0 and cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
-    assert cuda.cuCtxSetCurrent(context) == 0
-
-    def leave(size):
-        free, total, taken = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_uint64()
-        assert cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
-        assert cuda.cuMemAlloc_v2(ctypes.byref(taken), ctypes.c_size_t(free.value - size)) == 0
-
-    yield leave
-    cuda.cuDevicePrimaryCtxRelease_v2(0)
-
-
 @pytest.mark.skipif(
     "SHOAL_TEST_FILL_GPU" not in os.environ, reason="starves other programs: set SHOAL_TEST_FILL_GPU"
 )
-def test_a_nearly_full_gpu_gives_smaller_batches_or_a_clear_error(shoal, leave_gpu_memory):
-    command = "run lorenz --time 0:1 --sweep rho=0:28:4 -n 25000 --save 500 --keep none --stats"
-    shoal(f"{command} -o roomy.h5")
-    leave_gpu_memory(1 << 30)
-    shoal(f"{command} -o tight.h5")
-    assert differences("roomy.h5", "tight.h5") == []
-    leave_gpu_memory(32 << 20)
-    shoal.refuses(f"{command} -o starved.h5", saying="memory")
+def test_a_gpu_that_another_program_has_filled_is_refused_or_passed_over(shoal, backend):
+    if backend != "gpu":
+        pytest.skip("needs a GPU")
+    cuda, context = ctypes.CDLL("libcuda.so.1"), ctypes.c_void_p()
+    free, total, taken = ctypes.c_size_t(), ctypes.c_size_t(), ctypes.c_uint64()
+    assert cuda.cuInit(0) == 0 and cuda.cuDevicePrimaryCtxRetain(ctypes.byref(context), 0) == 0
+    try:
+        assert cuda.cuCtxSetCurrent(context) == 0
+        assert cuda.cuMemGetInfo_v2(ctypes.byref(free), ctypes.byref(total)) == 0
+        assert cuda.cuMemAlloc_v2(ctypes.byref(taken), ctypes.c_size_t(free.value - (32 << 20))) == 0
+        shoal.refuses("run lorenz --time 0:1 -o a.h5", saying="memory")
+        assert "using the CPU" in shoal("run lorenz --time 0:1 --backend auto -o a.h5").stderr
+    finally:
+        cuda.cuDevicePrimaryCtxRelease_v2(0)
 
 
 @pytest.fixture

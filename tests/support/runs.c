@@ -78,6 +78,14 @@ Run run_model(const char *model, const char *options, ...)
     return run;
 }
 
+void run_apply(const Run *run, const char *options)
+{
+    Words words;
+    (void)snprintf(words.text, sizeof words.text, "%s", options);
+    split(&words);
+    assert_ok(apply(run, &words));
+}
+
 void run_again(Run *run, const char *options, ...)
 {
     Words words;

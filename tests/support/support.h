@@ -47,7 +47,8 @@ typedef struct Run {
 __attribute__((format(printf, 2, 3))) Run run_open(const char *model, const char *options, ...);
 /* The same, and runs into memory. */
 __attribute__((format(printf, 2, 3))) Run run_model(const char *model, const char *options, ...);
-/* Applies more options, and runs again. */
+/* Applies more options. The second then runs again. */
+void run_apply(const Run *run, const char *options);
 __attribute__((format(printf, 2, 3))) void run_again(Run *run, const char *options, ...);
 void run_close(Run *run);
 
