@@ -23,7 +23,7 @@ SHOAL_INLINE shoal_pair_f32 hardware_normals(uint32_t radial, uint32_t angular)
 {
     float octaves, radius;
     asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(octaves) : "f"(shoal_fma_f32((float)radial, 0x1p-32F, 0x1p-33F)));
-    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(radius) : "f"(::fabs(octaves * (float)(2 * SHOAL_LN2))));
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(radius) : "f"(::fabsf(octaves * (float)(2 * SHOAL_LN2))));
     radius = shoal_from_bits_f32(shoal_bits_f32(radius) ^ (angular & 0x80000000U));
     const float angle = (float)(int32_t)(angular << 1) * (1.57079633F * 0x1p-31F);
     const shoal_pair_f32 pair = {radius * __cosf(angle), radius * __sinf(angle)};

@@ -71,8 +71,6 @@ static shoal_code cpu_allocate(Device *device, size_t bytes, void **memory)
     return pages_allocate(bytes, memory);
 }
 
-static int64_t cpu_available(Device *device) { return device->description.memory / 2; }
-
 static void cpu_release(Device *device, void *memory)
 {
     (void)device;
@@ -145,7 +143,6 @@ static const DeviceOps cpu_ops = {
     .unload = cpu_unload,
     .find = cpu_find,
     .resident = cpu_resident,
-    .available = cpu_available,
     .allocate = cpu_allocate,
     .release = cpu_release,
     .pin = cpu_pin,

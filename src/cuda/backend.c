@@ -126,9 +126,8 @@ static int64_t gpu_resident(Device *device, const Kernel *kernel, Grid grid)
     return (int64_t)blocks * block_of(grid) * device->description.units;
 }
 
-static int64_t gpu_available(Device *device)
+static int64_t free_memory(void)
 {
-    (void)device;
     size_t free_bytes = 0, total = 0;
     cuda.memory_info(&free_bytes, &total);
     return (int64_t)free_bytes;
@@ -136,11 +135,12 @@ static int64_t gpu_available(Device *device)
 
 static shoal_code gpu_allocate(Device *device, size_t bytes, void **memory)
 {
+    (void)device;
     *memory = NULL;
     const int result = cuda.allocate(memory, bytes ? bytes : 1);
     if (result == CUDA_OUT_OF_MEMORY)
         return FAIL(SHOAL_ERROR_MEMORY, "the GPU has no room for %.3g GB; it has %.3g GB free",
-                    1e-9 * (double)bytes, 1e-9 * (double)gpu_available(device));
+                    1e-9 * (double)bytes, 1e-9 * (double)free_memory());
     return cuda_check(result, "allocate memory");
 }
 
@@ -242,7 +242,6 @@ static const DeviceOps gpu_ops = {
     .unload = gpu_unload,
     .find = gpu_find,
     .resident = gpu_resident,
-    .available = gpu_available,
     .allocate = gpu_allocate,
     .release = gpu_release,
     .pin = gpu_pin,

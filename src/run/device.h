@@ -37,7 +37,6 @@ typedef struct DeviceOps {
     shoal_code (*find)(Device *device, Module *module, const char *name, Kernel *kernel);
     int64_t (*resident)(Device *device, const Kernel *kernel, Grid grid); /* workers that can run at once */
 
-    int64_t (*available)(Device *device); /* bytes */
     shoal_code (*allocate)(Device *device, size_t bytes, void **memory);
     void (*release)(Device *device, void *memory);
     bool (*pin)(Device *device, void *host, size_t bytes); /* makes copies faster, if it can */
