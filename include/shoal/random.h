@@ -172,7 +172,12 @@ SHOAL_INLINE uint32_t shoal_random_index(shoal_random *rng, uint32_t count)
     uint64_t product = (uint64_t)shoal_random_word(rng) * count;
     if ((uint32_t)product < count) {
         const uint32_t biased = (0U - count) % count;
-        for (uint32_t retry = 1; (uint32_t)product < biased && retry < 64; retry++) {
+#ifndef __CUDACC__
+#pragma GCC unroll 1
+#endif
+        for (uint32_t retry = 1; retry < 64; retry++) {
+            if ((uint32_t)product >= biased)
+                break;
             const shoal_block spare =
                 shoal_draw(rng->stream, rng->purpose, retry << 2 | rng->left, rng->draw - 1);
             product = (uint64_t)spare.word[0] * count;

@@ -1,18 +1,19 @@
 /* Sweeps of games. The serial loop here defines the result; a GPU's other kernels reproduce its bits. */
 #include "integrators/agents/game.h"
 
-/* A CPU draws many turns before it plays them, so that the draws vectorise and the partners' loads overlap.
- */
+/* A CPU draws many turns before it plays them: the draws vectorise, and the partners' loads overlap. */
 enum { HAND = ON_GPU ? 1 : 64 };
 
 INLINE void play_hand(const Realisation *r, uint32_t first, uint32_t count, uint32_t sweep, Taint *taint)
 {
     uint32_t words[4][HAND], partners[HAND];
+    ROLLED
     for (uint32_t k = 0; k < count; k++) {
         const Game game = deal_game(r, first + k, NOBODY, sweep);
         EACH_INDEX (w, 4)
             words[w][k] = game.block.word[w];
     }
+    ROLLED
     for (uint32_t k = 0; k < count; k++) {
         const Game game = {first + k, NOBODY, sweep, {{words[0][k], 0, 0, 0}}};
         partners[k] = draw_partner(r, &game, choice_of(r, game.agent));
@@ -21,6 +22,7 @@ INLINE void play_hand(const Realisation *r, uint32_t first, uint32_t count, uint
             __builtin_prefetch(states_of(r, partners[k]), 1);
 #endif
     }
+    ROLLED
     for (uint32_t k = 0; k < count; k++) {
         const Game game = {first + k, partners[k], sweep, {{0, words[1][k], words[2][k], words[3][k]}}};
         if (game.partner == NOBODY)
