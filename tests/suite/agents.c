@@ -46,8 +46,13 @@ TEST(large_networks)
     check("barter.c", SWEEPS(3) VARIED "--save 2", "ba:40000:1", 3);
     check("yard_sale", SWEEPS(2), "ring:65536:4", 1);
     check("yard_sale", SWEEPS(2), "complete:65537", 2);
-    check("yard_sale", SWEEPS(2), "er:200000:1.5", 1);
-    check("yard_sale", SWEEPS(2), "ba:1000000:2", 1);
+}
+
+TEST(a_million_agents)
+{
+    const char *networks[] = {"ba:1000000:2", "ring:1000000:4", "complete:1000000", "er:1000000:1.5"};
+    for (int i = 0; i < COUNT(networks); i++)
+        check("yard_sale", SWEEPS(2), networks[i], 1);
 }
 
 /* Every tenth agent is isolated, and the others have the hub as their only neighbour. */
@@ -81,7 +86,7 @@ TEST(stars_with_isolated_agents)
     check_star(1000, 0);
     check_star(1000, 517);
     check_star(10000, 4000);
-    check_star(100000, 99998);
+    check_star(1000000, 999998);
 }
 
 /* Random one-way links, some repeated, crowd onto a few agents. */
@@ -160,10 +165,13 @@ TEST(batches_threads_and_shards_change_no_bit)
     run_close(&whole);
 }
 
-/* Small enough for compute-sanitizer: one run for each kernel that uses shared memory. */
+/* Small enough for compute-sanitizer: one run for each of the kernels. */
 TEST(racecheck)
 {
     check("yard_sale", SWEEPS(2) "--population w:gini", "ba:200:2", 30);
+    check("yard_sale", SWEEPS(2), "complete:70", 2);
+    check("yard_sale", SWEEPS(1), "ring:4:2", 9000);
+    check("barter.c", SWEEPS(1) VARIED, "ring:2100:4", 1);
     check("yard_sale", SWEEPS(1) "--population w:gini", "ba:3000:2", 1);
     check("yard_sale", SWEEPS(1), "ba:33000:2", 1);
 }
@@ -200,6 +208,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(redrawn_partners),
         cmocka_unit_test(medium_networks),
         cmocka_unit_test(large_networks),
+        cmocka_unit_test(a_million_agents),
         cmocka_unit_test(stars_with_isolated_agents),
         cmocka_unit_test(directed_networks),
         cmocka_unit_test(parameters_of_points_and_agents),
