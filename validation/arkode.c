@@ -56,6 +56,13 @@ static bool attach_method(Solver *solver)
     return ARKStepSetTableNum(memory, ARKODE_DIRK_NONE, explicit_table(scheme)) == 0;
 }
 
+/* By default ARKODE keeps a step that could grow by half, and aims low. A twin must use up its tolerance. */
+static bool attach_controller(Solver *solver)
+{
+    return ARK(SetFixedStepBounds)(solver->memory, 1, 1) == 0 && ARK(SetErrorBias)(solver->memory, 1) == 0 &&
+           ARK(SetMaxErrTestFails)(solver->memory, SOLVER_RETRIES) == 0;
+}
+
 static bool attach_events(Solver *solver)
 {
     return solver_event_count(solver) == 0 ||
@@ -86,7 +93,7 @@ static bool create(Solver *solver)
            ARK(SetInterpolantDegree)(memory, degree) == 0 &&
            ARK(SetMaxStep)(memory, scheme->dt > 0 ? 0 : scheme->dt_max) == 0 &&
            ARK(SetMaxNumSteps)(memory, -1) == 0 && ARK(SetMaxHnilWarns)(memory, -1) == 0 &&
-           ARK(SetMaxErrTestFails)(memory, SOLVER_RETRIES) == 0 && attach_events(solver);
+           attach_controller(solver) && attach_events(solver);
 }
 
 static bool restart(Solver *solver, double first_step)

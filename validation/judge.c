@@ -55,8 +55,9 @@ static shoal_verdict assess(const Hearing *hearing, int64_t i)
     const double unit = hearing->reference.units[i], scale = hearing->reference.scales[i];
     if (error == 0 || error <= FLOOR * unit)
         return SHOAL_PASS;
+    const bool astray = scale > 0 && hearing->spread[i] > fmax(scale, 8 * FLOOR * unit);
     if (error > allowed)
-        return isnan(hearing->spread[i]) || error <= hearing->doubt[i] ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
+        return isnan(hearing->spread[i]) || astray || error <= hearing->doubt[i] ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
     return allowed <= LOOSE * scale || error <= fmax(CLOSE * scale, 8 * FLOOR * unit) ? SHOAL_PASS
                                                                                       : SHOAL_INCONCLUSIVE;
 }
@@ -182,20 +183,23 @@ static bool has_footholds(const Study *study, const Subject *subject)
     return inside && states == study->states;
 }
 
-/* Whether the whole path left a value undecided, or passed it on an allowance that would hide much. */
+static bool amplified(const Hearing *whole, int64_t i)
+{
+    const double unit = whole->reference.units[i], spread = whole->spread[i];
+    const bool has_tolerance = whole->study->plan->dt == 0 && whole->study->plan->noises == 0;
+    return has_tolerance ? spread > AMPLIFIED * unit : spread > LOOSE * whole->reference.scales[i];
+}
+
+/* Whether the whole path left a value undecided, or judged it on errors that had grown too far to be sure of. */
 static bool wants_pieces(const Hearing *whole)
 {
     bool wanted = false;
     for (int64_t i = 0; i < whole->study->layout.size; i++) {
         if (!whole->subject->compared[i])
             continue;
-        if (whole->verdict[i] == SHOAL_FAIL)
+        if (whole->verdict[i] == SHOAL_FAIL && !amplified(whole, i))
             return false;
-        const double unit = whole->reference.units[i], allowed = allowance_at(whole, i);
-        const bool adaptive = whole->study->plan->dt == 0 && whole->study->plan->noises == 0;
-        wanted =
-            wanted || whole->verdict[i] != SHOAL_PASS ||
-            (unit > 0 && allowed > AMPLIFIED * unit && (adaptive || allowed > whole->reference.scales[i]));
+        wanted = wanted || whole->verdict[i] != SHOAL_PASS || amplified(whole, i);
     }
     return wanted && has_footholds(whole->study, whole->subject);
 }
@@ -223,8 +227,7 @@ static shoal_comparison compare(const Hearing *hearing, int64_t i)
 /* A piece's verdict stands, unless it has none. */
 static const Hearing *deciding(const Hearing *whole, const Hearing *pieces, int64_t i)
 {
-    const bool silent =
-        !pieces || (pieces->verdict[i] == SHOAL_INCONCLUSIVE && whole->verdict[i] == SHOAL_PASS);
+    const bool silent = !pieces || (pieces->verdict[i] == SHOAL_INCONCLUSIVE && whole->verdict[i] != SHOAL_INCONCLUSIVE);
     return silent ? whole : pieces;
 }
 

@@ -80,13 +80,14 @@ static void adaptive_twin(const Study *study, const Subject *subject, int number
     const bool stiff = method->family == SHOAL_STIFF;
     const double looseness = scheme->rough ? ROUGHNESS * jitter(number) : jitter(number);
     scheme->stepping = stiff ? STEP_BDF : STEP_EXPLICIT;
-    scheme->order = (int)fmin(method->order, 5);
+    scheme->order = method->order > 5 ? 5 + number % 2 : (int)method->order;
     scheme->rtol = fmin(looseness * fmax(subject->rtol, 1e-14), 0.1);
     scheme->atol_factor = looseness;
-    scheme->safety = 8 / looseness;
+    /* The long steps of a high order stray further from their error estimate, most of all between their ends. */
+    scheme->safety = (method->order > 5 ? 32 : 8) / looseness;
 }
 
-/* ARKODE has the same tables as most of the explicit methods, so less safety is needed. */
+/* The safety grows with how much tables of one order can differ. */
 static void fixed_twin(const Study *study, int number, Scheme *scheme)
 {
     const shoal_method *method = study->plan->method;
@@ -97,7 +98,7 @@ static void fixed_twin(const Study *study, int number, Scheme *scheme)
     scheme->dt = study->plan->dt * pow(looseness, 1 / method->order);
     scheme->rtol = 1e-10; /* for Newton's iteration */
     scheme->atol_factor = 100;
-    scheme->safety = (stiff || method->order > 5 ? 16 : 4) / looseness;
+    scheme->safety = (stiff || method->order > 5 ? 64 : method->order == 5 ? 8 : 4) / looseness;
 }
 
 /* The error on one Brownian path is random, so steps of other lengths give new samples of it. */
@@ -106,7 +107,7 @@ static void noisy_twin(const Study *study, const Subject *subject, int number, S
     const bool euler = strcmp(study->plan->method->name, "euler") == 0;
     scheme->stepping = euler ? STEP_MARUYAMA : STEP_MILSTEIN;
     scheme->dt = run_step(study, subject) * jitter(number) * (scheme->rough ? ROUGHNESS / 2 : 1);
-    scheme->safety = 3;
+    scheme->safety = scheme->rough ? 1 : 3;
 }
 
 bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme *scheme)
@@ -119,7 +120,7 @@ bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme 
                        .seed = (uint64_t)number + 1,
                        .kick = rough ? ROUGHNESS : 1,
                        .haste = (number % 2 ? 1 : -1) * (rough ? ROUGHNESS * subject->rtol : study->epsilon),
-                       .safety = 4,
+                       .safety = rough ? 1 : 4,
                        .rough = rough};
     if (!plan->method)
         scheme->stepping = STEP_NONE;
@@ -130,6 +131,6 @@ bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme 
     else
         adaptive_twin(study, subject, number, scheme);
     if (rough)
-        scheme->safety = 2;
+        scheme->safety = fmax(2, scheme->safety);
     return number < TWINS + ROUGH_TWINS;
 }

@@ -1,9 +1,11 @@
 #include "system.h"
 
+static double signed_uniform(uint64_t *seed) { return (double)(next_random(seed) >> 11) * 0x1p-52 - 1; }
+
 void disturb(double *values, int64_t count, double fraction, uint64_t *seed)
 {
     for (int64_t i = 0; i < count && *seed != 0; i++)
-        values[i] += values[i] * fraction * ((double)(next_random(seed) >> 11) * 0x1p-52 - 1);
+        values[i] += values[i] * fraction * signed_uniform(seed);
 }
 
 static void prepare(System *system)
@@ -92,6 +94,16 @@ const double *system_params(System *system, double t)
     return system->params;
 }
 
+/* Single precision rounds the state at every step. A twin gets a drift that does as much, drawn anew for each. */
+static void add_rounding(const System *system, double t, const double *y, double *slope)
+{
+    const Subject *subject = system->subject;
+    const double rate = subject->steps / subject->span;
+    uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)fmax(0, t * rate);
+    for (int64_t i = 0; i < system->study->states; i++)
+        slope[i] += y[i] * rate * system->study->epsilon * signed_uniform(&seed);
+}
+
 bool system_slope(System *system, double t, const double *y, double *slope)
 {
     const Study *study = system->study;
@@ -99,6 +111,8 @@ bool system_slope(System *system, double t, const double *y, double *slope)
     fill(slope, 0, study->states);
     if (study->hooks->rhs)
         study->hooks->rhs(system_time(system, t), y, system_params(system, t), slope);
+    if (system->scheme->seed != 0 && study->plan->precision == SHOAL_F32)
+        add_rounding(system, t, y, slope);
     bool finite = true;
     for (int64_t i = 0; i < study->states; i++) {
         slope[i] *= study->direction * (1 + system->scheme->haste);

@@ -203,8 +203,7 @@ static void begin(Walk *walk)
     fill(walk->low, INFINITY, study->components);
     fill(walk->high, -INFINITY, study->components);
     copy(walk->states, walk->subject->start, study->agents * study->states);
-    /* In a twin, this one disturbance stands for the rounding errors of all the run's steps. */
-    disturb(walk->states, study->agents * study->states, study->epsilon * sqrt(walk->subject->steps),
+    disturb(walk->states, study->agents * study->states, study->epsilon,
             &walk->seed);
     for (int64_t a = 0; a < study->agents; a++) {
         select_agent(walk, a);
