@@ -65,11 +65,32 @@ static void measure_observables(Walk *walk, double t, const double *components, 
             fmax(walk->leverage[c], fmin(leverage[c], 1e3 * scale_of(walk, c) + 1e3 * units[c]));
 }
 
+/* Adds to `units` what one step's noise does to each state. With `second_order`, adds instead how much that
+ * changes within the step, which is how far off a save between two steps is. */
+static void allow_for_noise(Walk *walk, double t, const double *y, bool second_order, double *units)
+{
+    const Study *study = walk->study;
+    double dw[SHOAL_MAX_STATES] = {0}, moved[SHOAL_MAX_STATES], first[SHOAL_MAX_STATES],
+           next[SHOAL_MAX_STATES];
+    for (int64_t j = 0; j < study->plan->noises; j++) {
+        dw[j] = sqrt(scheme_run_step(study, walk->subject));
+        system_noise(&walk->system, t, y, dw, first);
+        for (int64_t i = 0; i < study->states; i++)
+            moved[i] = y[i] + first[i];
+        system_noise(&walk->system, t, moved, dw, next);
+        dw[j] = 0;
+        for (int64_t i = 0; i < study->states; i++)
+            units[i] += fmax(0, second_order ? fabs(next[i] - first[i]) / 2 : fabs(first[i]));
+    }
+}
+
 static void measure(Walk *walk, double t, const double *components, int64_t count, double *units)
 {
     widen_ranges(walk, components, count);
     for (int64_t i = 0; i < walk->study->states; i++)
         units[i] = fmax(gauge_unit(walk, i), walk->subject->rtol * fabs(components[i]));
+    if (t > 0)
+        allow_for_noise(walk, t, components, true, units);
     if (count > walk->study->states)
         measure_observables(walk, t, components, units);
 }
@@ -113,21 +134,6 @@ static double summary_unit(Walk *walk, int64_t component)
     return fmax(units[component], walk->subject->rtol * fmax(-walk->low[component], walk->high[component]));
 }
 
-/* Under white noise, a run that an event stops ends on the event's surface, up to one step's noise away. */
-static void allow_for_last_step(Walk *walk)
-{
-    const Study *study = walk->study;
-    double dw[SHOAL_MAX_STATES] = {0}, change[SHOAL_MAX_STATES];
-    const double step = study->plan->dt > 0 ? study->plan->dt : walk->subject->span / walk->subject->steps;
-    for (int64_t j = 0; j < study->plan->noises; j++) {
-        dw[j] = sqrt(step);
-        system_noise(&walk->system, walk->t, walk->y, dw, change);
-        dw[j] = 0;
-        for (int64_t i = 0; i < study->states; i++)
-            walk->trace->units[study->layout.end + i] += fabs(change[i]);
-    }
-}
-
 void gauge_finish(Walk *walk)
 {
     const Study *study = walk->study;
@@ -140,8 +146,10 @@ void gauge_finish(Walk *walk)
         walk->high[c] = fmax(walk->high[c], walk->summaries[s].greatest);
         trace->units[study->layout.summaries + s] = summary_unit(walk, c);
     }
-    if (study->plan->noises > 0 && walk->subject->status == SHOAL_STOPPED)
-        allow_for_last_step(walk);
+    /* Under white noise, a run that an event stops ends on the event's surface, within a step's noise of its
+     * path. */
+    if (walk->subject->status == SHOAL_STOPPED)
+        allow_for_noise(walk, walk->t, walk->y, false, trace->units + study->layout.end);
     for (int64_t i = 0; i < study->layout.size; i++) {
         const Value value = row_value(study, i);
         if (value.kind == VALUE_T_END || value.kind == VALUE_EVENT_TIME)

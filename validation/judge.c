@@ -57,7 +57,8 @@ static shoal_verdict assess(const Hearing *hearing, int64_t i)
         return SHOAL_PASS;
     const bool astray = scale > 0 && hearing->spread[i] > fmax(scale, 8 * FLOOR * unit);
     if (error > allowed)
-        return isnan(hearing->spread[i]) || astray || error <= hearing->doubt[i] ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
+        return isnan(hearing->spread[i]) || astray || error <= hearing->doubt[i] ? SHOAL_INCONCLUSIVE
+                                                                                 : SHOAL_FAIL;
     return allowed <= LOOSE * scale || error <= fmax(CLOSE * scale, 8 * FLOOR * unit) ? SHOAL_PASS
                                                                                       : SHOAL_INCONCLUSIVE;
 }
@@ -190,7 +191,8 @@ static bool amplified(const Hearing *whole, int64_t i)
     return has_tolerance ? spread > AMPLIFIED * unit : spread > LOOSE * whole->reference.scales[i];
 }
 
-/* Whether the whole path left a value undecided, or judged it on errors that had grown too far to be sure of. */
+/* Whether the whole path left a value undecided, or judged it on errors that had grown too far to be sure of.
+ */
 static bool wants_pieces(const Hearing *whole)
 {
     bool wanted = false;
@@ -227,7 +229,8 @@ static shoal_comparison compare(const Hearing *hearing, int64_t i)
 /* A piece's verdict stands, unless it has none. */
 static const Hearing *deciding(const Hearing *whole, const Hearing *pieces, int64_t i)
 {
-    const bool silent = !pieces || (pieces->verdict[i] == SHOAL_INCONCLUSIVE && whole->verdict[i] != SHOAL_INCONCLUSIVE);
+    const bool silent =
+        !pieces || (pieces->verdict[i] == SHOAL_INCONCLUSIVE && whole->verdict[i] != SHOAL_INCONCLUSIVE);
     return silent ? whole : pieces;
 }
 

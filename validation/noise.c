@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-/* Points of the path are fetched this many at a time. */
-enum { WINDOW = 256 };
+/* Points of the path are fetched a window at a time. One counts as a few calls of the model. */
+enum { WINDOW = 256, POINT_WORK = 3 };
 
 typedef struct Stepper {
     Engine engine;
@@ -15,10 +15,11 @@ typedef struct Stepper {
     double w[]; /* WINDOW x noise */
 } Stepper;
 
-static bool fetch(const System *system, const double *times, int count, double *w)
+static bool fetch(System *system, const double *times, int count, double *w)
 {
     Study *study = system->study;
     double absolute[WINDOW];
+    system->work += POINT_WORK * count;
     for (int i = 0; i < count; i++)
         absolute[i] = study_absolute(study, times[i]);
     return study_check(study, shoal_solver_get_brownian(study->solver, system->subject->index, system->agent,
@@ -28,7 +29,7 @@ static bool fetch(const System *system, const double *times, int count, double *
 /* The window holds `t`, then the multiples of the step after it, as far as the end of the leg. */
 static bool open_window(Stepper *stepper, double t)
 {
-    const System *system = stepper->system;
+    System *system = stepper->system;
     const double dt = system->scheme->dt, next = floor(t / dt + 1e-6) + 1;
     stepper->times[0] = t;
     stepper->at = 0;
@@ -56,8 +57,10 @@ static void add_milstein_term(System *system, double t, double h, const double *
         next[i] += (there[i] - here[i]) * (dw[i] * dw[i] / h - 1) / 2;
 }
 
-/* Euler and Maruyama's step, then the trapezoidal rule for the drift, and the noise's next term. */
-static void step(System *system, double t, double h, const double *y, const double *dw, double *next)
+/* Euler and Maruyama's step, then, unless `crude`, the trapezoidal rule for the drift, and the noise's next
+ * term. */
+static void step(System *system, bool crude, double t, double h, const double *y, const double *dw,
+                 double *next)
 {
     const Study *study = system->study;
     const bool stratonovich = study->plan->stratonovich;
@@ -67,7 +70,7 @@ static void step(System *system, double t, double h, const double *y, const doub
     system_noise(system, t, y, dw, kick);
     for (int64_t i = 0; i < study->states; i++)
         next[i] = y[i] + h * slope[i] + kick[i];
-    if (system->scheme->stepping == STEP_MARUYAMA || h <= 0)
+    if (crude || h <= 0)
         return;
     system_slope(system, t + h, next, end_slope);
     if (stratonovich)
@@ -79,14 +82,14 @@ static void step(System *system, double t, double h, const double *y, const doub
 }
 
 /* From the point before the current one, to where the path has the values `w`. */
-static void step_from_before(Stepper *stepper, double t, const double *w, double *y)
+static void step_from_before(Stepper *stepper, bool crude, double t, const double *w, double *y)
 {
     const int64_t noises = stepper->system->study->plan->noises;
     const double from = stepper->times[stepper->at - 1];
     double dw[SHOAL_MAX_STATES];
     for (int64_t j = 0; j < noises; j++)
         dw[j] = w[j] - stepper->w[(stepper->at - 1) * noises + j];
-    step(stepper->system, from, t - from, stepper->before, dw, y);
+    step(stepper->system, crude, from, t - from, stepper->before, dw, y);
 }
 
 static bool start(Engine *engine, const double *y, bool gently)
@@ -107,17 +110,19 @@ static Advance advance(Engine *engine, double *t, double *y, int *crossed)
         return BROKE_DOWN;
     copy(stepper->before, stepper->y, study->states);
     *t = stepper->times[++stepper->at];
-    step_from_before(stepper, *t, stepper->w + stepper->at * study->plan->noises, stepper->y);
+    step_from_before(stepper, stepper->system->scheme->stepping == STEP_MARUYAMA, *t,
+                     stepper->w + stepper->at * study->plan->noises, stepper->y);
     copy(y, stepper->y, study->states);
     return ADVANCED;
 }
 
+/* Between its steps, a run only follows the noise to first order, and so does a twin. */
 static void interpolate(Engine *engine, double t, double *y)
 {
     Stepper *stepper = (Stepper *)engine;
     double w[SHOAL_MAX_STATES];
     if (fetch(stepper->system, &t, 1, w))
-        step_from_before(stepper, t, w, y);
+        step_from_before(stepper, stepper->system->scheme->seed != 0, t, w, y);
 }
 
 static void destroy(Engine *engine) { free(engine); }

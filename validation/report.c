@@ -47,6 +47,7 @@ static void add_drift(Report *report, const Study *study, const Subject *subject
 
 static bool add_convergence(Report *report, Study *study, Subject *subject, const Trace *reference)
 {
+    const int64_t work = study->work;
     Trace traces[REFINEMENTS];
     for (int level = 0; level < REFINEMENTS; level++) {
         const Scheme scheme = scheme_refined(study, subject, 1 << 2 * level);
@@ -54,6 +55,9 @@ static bool add_convergence(Report *report, Study *study, Subject *subject, cons
         if (!study_check_pool(study, &subject->pool) || !trace_run(study, subject, &scheme, &traces[level]))
             return false;
     }
+    /* This has a budget of its own, so that it does not shrink the sample. */
+    report->refined_work += study->work - work;
+    study->work = work;
     report->refined_subjects++;
     for (int64_t i = 0; i < study->layout.t_end; i++) {
         bool usable = subject->compared[i] && isfinite(subject->archived[i]) && reference->scales[i] > 0;
@@ -92,7 +96,7 @@ bool report_add(Report *report, Study *study, Subject *subject, const Ruling *ru
         return true;
     if (study->plan->agents > 0)
         add_drift(report, study, subject);
-    const bool affordable = report->refined_subjects == 0 || study->work < study->options.max_work / 2;
+    const bool affordable = report->refined_work <= study->options.max_work / 8;
     if (study->plan->noises > 0 && ruling->reference.scales && report->refined_subjects < REFINED_SUBJECTS &&
         affordable)
         return add_convergence(report, study, subject, &ruling->reference);

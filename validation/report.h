@@ -16,7 +16,7 @@ typedef struct Report {
 
     /* Sums of squares for the convergence under white noise. */
     double from_archive[REFINEMENTS], from_coarser[REFINEMENTS];
-    int64_t refined_values, refined_subjects;
+    int64_t refined_values, refined_subjects, refined_work;
 } Report;
 
 /* Adds a trajectory. On a network this measures its drift; under white noise, its convergence. */

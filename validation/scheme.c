@@ -1,6 +1,6 @@
 #include "scheme.h"
 
-enum { TWINS = 16, ROUGH_TWINS = 6, FINEST_NOISE = 64 };
+enum { TWINS = 16, ROUGH_TWINS = 6, FINEST_NOISE = 16 };
 
 static const double ROUGHNESS = 8;
 
@@ -12,8 +12,7 @@ static int64_t work_limit(const Study *study, const Subject *subject, double per
     return (int64_t)fmin(limit, (double)study->options.max_work / (subject_failed(subject) ? 10 : 1));
 }
 
-/* The mean step of the run. */
-static double run_step(const Study *study, const Subject *subject)
+double scheme_run_step(const Study *study, const Subject *subject)
 {
     if (study->plan->dt > 0)
         return study->plan->dt;
@@ -23,16 +22,15 @@ static double run_step(const Study *study, const Subject *subject)
 Scheme scheme_refined(const Study *study, const Subject *subject, int refinement)
 {
     return (Scheme){.stepping = STEP_MILSTEIN,
-                    .dt = run_step(study, subject) / refinement,
+                    .dt = scheme_run_step(study, subject) / refinement,
                     .max_work = study->options.max_work};
 }
 
 static Scheme noisy_reference(const Study *study, const Subject *subject)
 {
     int refinement = FINEST_NOISE;
-    while (refinement > 4 &&
-           8 * refinement * subject->steps * (double)study->agents > (double)study->options.max_work)
-        refinement /= 4;
+    if (8 * refinement * subject->steps * (double)study->agents > (double)study->options.max_work)
+        refinement = 4;
     return scheme_refined(study, subject, refinement);
 }
 
@@ -83,7 +81,9 @@ static void adaptive_twin(const Study *study, const Subject *subject, int number
     scheme->order = method->order > 5 ? 5 + number % 2 : (int)method->order;
     scheme->rtol = fmin(looseness * fmax(subject->rtol, 1e-14), 0.1);
     scheme->atol_factor = looseness;
-    /* The long steps of a high order stray further from their error estimate, most of all between their ends. */
+    scheme->drift += number % 4 == 3 ? study->plan->rtol / 8 : 0;
+    /* The long steps of a high order stray further from their error estimate, most of all between their ends.
+     */
     scheme->safety = (method->order > 5 ? 32 : 8) / looseness;
 }
 
@@ -106,7 +106,7 @@ static void noisy_twin(const Study *study, const Subject *subject, int number, S
 {
     const bool euler = strcmp(study->plan->method->name, "euler") == 0;
     scheme->stepping = euler ? STEP_MARUYAMA : STEP_MILSTEIN;
-    scheme->dt = run_step(study, subject) * jitter(number) * (scheme->rough ? ROUGHNESS / 2 : 1);
+    scheme->dt = scheme_run_step(study, subject) * jitter(number) * (scheme->rough ? ROUGHNESS / 2 : 1);
     scheme->safety = scheme->rough ? 1 : 3;
 }
 
@@ -119,6 +119,7 @@ bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme 
                        .max_work = work_limit(study, subject, 500),
                        .seed = (uint64_t)number + 1,
                        .kick = rough ? ROUGHNESS : 1,
+                       .drift = plan->precision == SHOAL_F32 ? study->epsilon : 0,
                        .haste = (number % 2 ? 1 : -1) * (rough ? ROUGHNESS * subject->rtol : study->epsilon),
                        .safety = rough ? 1 : 4,
                        .rough = rough};

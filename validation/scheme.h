@@ -27,6 +27,8 @@ typedef struct Scheme {
     /* Twins only. */
     uint64_t seed; /* of the disturbances; 0 for none */
     double kick;   /* added to a state taken from the archive, in tolerances */
+    double
+        drift; /* moves each state at random by this fraction in a step, also off what SUNDIALS conserves */
     double haste;  /* time runs faster by this fraction */
     double safety; /* the run may be off by this multiple of the twin's distance */
     bool rough; /* worse than the run should be: it can show that a value is undecidable, but not pass it */
@@ -35,6 +37,9 @@ typedef struct Scheme {
 /* Each returns false past its last. A later reference is tried if the one before breaks down. */
 bool scheme_reference(const Study *study, const Subject *subject, int attempt, Scheme *scheme);
 bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme *scheme);
+
+/* The mean step of the run. */
+double scheme_run_step(const Study *study, const Subject *subject);
 
 /* For white noise: the reference's stepper with `refinement` steps for each of the run's. */
 Scheme scheme_refined(const Study *study, const Subject *subject, int refinement);

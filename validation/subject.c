@@ -75,7 +75,7 @@ static bool set_tolerances(Study *study, Subject *subject)
 
     const bool adaptive = plan->method && plan->dt == 0;
     const double rounding = study->epsilon * sqrt(subject->steps + (double)plan->exchanges);
-    subject->rtol = rounding + (adaptive ? plan->rtol : plan->method ? 1e-12 : 0);
+    subject->rtol = rounding + (adaptive ? plan->rtol : plan->method ? 1e-11 : 0);
     for (int64_t i = 0; i < study->states; i++) {
         const double atol = adaptive ? plan->atol[i] : fmin(1e-4 * plan->atol[i], 1e-13 * size);
         subject->atol[i] = fmax(atol, 1e-30 * size);

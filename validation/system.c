@@ -94,14 +94,17 @@ const double *system_params(System *system, double t)
     return system->params;
 }
 
-/* Single precision rounds the state at every step. A twin gets a drift that does as much, drawn anew for each. */
-static void add_rounding(const System *system, double t, const double *y, double *slope)
+/* The twin's drift is drawn anew for each mean step of the run. Within the first, where a stiff run takes
+ * many, it is drawn for each doubling of the time. */
+static void add_drift(const System *system, double t, const double *y, double *slope)
 {
-    const Subject *subject = system->subject;
-    const double rate = subject->steps / subject->span;
-    uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)fmax(0, t * rate);
+    const double mean = system->subject->span / system->subject->steps;
+    const double position = fmax(t / mean, 0x1p-50);
+    const int64_t interval = position >= 1 ? (int64_t)position : ilogb(position);
+    const double length = position >= 1 ? mean : ldexp(mean, (int)interval);
+    uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)interval;
     for (int64_t i = 0; i < system->study->states; i++)
-        slope[i] += y[i] * rate * system->study->epsilon * signed_uniform(&seed);
+        slope[i] += y[i] * system->scheme->drift * signed_uniform(&seed) / length;
 }
 
 bool system_slope(System *system, double t, const double *y, double *slope)
@@ -111,8 +114,8 @@ bool system_slope(System *system, double t, const double *y, double *slope)
     fill(slope, 0, study->states);
     if (study->hooks->rhs)
         study->hooks->rhs(system_time(system, t), y, system_params(system, t), slope);
-    if (system->scheme->seed != 0 && study->plan->precision == SHOAL_F32)
-        add_rounding(system, t, y, slope);
+    if (system->scheme->drift > 0)
+        add_drift(system, t, y, slope);
     bool finite = true;
     for (int64_t i = 0; i < study->states; i++) {
         slope[i] *= study->direction * (1 + system->scheme->haste);

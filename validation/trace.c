@@ -203,8 +203,7 @@ static void begin(Walk *walk)
     fill(walk->low, INFINITY, study->components);
     fill(walk->high, -INFINITY, study->components);
     copy(walk->states, walk->subject->start, study->agents * study->states);
-    disturb(walk->states, study->agents * study->states, study->epsilon,
-            &walk->seed);
+    disturb(walk->states, study->agents * study->states, study->epsilon, &walk->seed);
     for (int64_t a = 0; a < study->agents; a++) {
         select_agent(walk, a);
         gauge_follow(walk, walk->y, 0);
