@@ -80,7 +80,7 @@ static void allow_for_noise(Walk *walk, double t, const double *y, bool second_o
         system_noise(&walk->system, t, moved, dw, next);
         dw[j] = 0;
         for (int64_t i = 0; i < study->states; i++)
-            units[i] += fmax(0, second_order ? fabs(next[i] - first[i]) / 2 : fabs(first[i]));
+            units[i] += fmax(0, second_order ? fabs(next[i] - first[i]) : fabs(first[i]));
     }
 }
 
