@@ -99,7 +99,7 @@ const double *system_params(System *system, double t)
 static void add_drift(const System *system, double t, const double *y, double *slope)
 {
     const double mean = system->subject->span / system->subject->steps;
-    const double position = fmax(t / mean, 0x1p-50);
+    const double position = system->scheme->stepping == STEP_BDF ? fmax(t / mean, 0x1p-50) : t / mean + 1;
     const int64_t interval = position >= 1 ? (int64_t)position : ilogb(position);
     const double length = position >= 1 ? mean : ldexp(mean, (int)interval);
     uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)interval;
