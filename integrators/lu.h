@@ -11,16 +11,16 @@
 #define EACH_BETWEEN(i, first, end)                                                                          \
     EACH_INDEX (i, DIM)                                                                                      \
         if ((i) >= (first) && (i) < (end))
+#define EACH_TERM EACH_INDEX
 #define PER_MATRIX PER_MODEL
 #else
 #define EACH_BETWEEN(i, first, end) for (int i = (first); (i) < (end); (i)++)
+#define EACH_TERM(i, count)                                                                                  \
+    ROLLED                                                                                                   \
+    EACH_BETWEEN (i, 0, count)
 #define PER_MATRIX OUTLINED
 #endif
-#define EACH_ROW(i) EACH_BETWEEN (i, 0, DIM)
-
-#ifndef ALWAYS_PERMUTE
-#define ALWAYS_PERMUTE 0
-#endif
+#define EACH_ROW(i) EACH_TERM (i, DIM)
 
 typedef struct Matrix {
     lanes at[DIM][DIM]; /* as factors: L below the diagonal, U above it, and the reciprocal pivots on it */
@@ -97,7 +97,7 @@ PER_MATRIX void factorise(Matrix *matrix)
 /* Replaces the right-hand side `x` by the solution. */
 PER_MATRIX void solve(const Matrix *factors, lanes *x)
 {
-    if (ALWAYS_PERMUTE || is_needed(factors->permuted)) {
+    if (is_needed(factors->permuted)) {
         EACH_ROW (k)
             exchange_items(x, 1, k, factors->pivots[k]);
     }

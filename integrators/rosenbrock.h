@@ -27,13 +27,20 @@ INLINE void factorise_step(const Step *step, Matrix *matrix)
     factorise(matrix);
 }
 
+/* Adds GAMMA weights[j] k[j]. */
+INLINE void add_stages(const Step *step, const double *weights, int count, lanes *sum)
+{
+    EACH_TERM (j, count) {
+        const lanes weight = splat((real)(GAMMA * weights[j]));
+        EACH_STATE (i)
+            sum[i] = fma_lanes(weight, step->k[j][i], sum[i]);
+    }
+}
+
 /* `sum` comes in as the slope at the stage. */
 INLINE void solve_stage(const Linearised *model, Step *step, lanes *sum, int stage)
 {
-    EACH_INDEX (j, stage) {
-        EACH_STATE (i)
-            sum[i] = fma_lanes(splat((real)(GAMMA * rk_coupling[stage][j])), step->k[j][i], sum[i]);
-    }
+    add_stages(step, rk_coupling[stage], stage, sum);
     if (rk_d[stage] != 0) {
         EACH_STATE (i)
             sum[i] =
@@ -44,6 +51,7 @@ INLINE void solve_stage(const Linearised *model, Step *step, lanes *sum, int sta
         step->k[stage][i] = sum[i];
 }
 
+#if SMALL_MATRIX
 INLINE void take_stage(const Pack *pack, Step *step, const Linearised *model, int stage)
 {
     lanes y[DIM], slope[DIM];
@@ -51,6 +59,28 @@ INLINE void take_stage(const Pack *pack, Step *step, const Linearised *model, in
     derivative(pack, moment_in(step, rk_c[stage]), y, slope);
     solve_stage(model, step, slope, stage);
 }
+
+INLINE void take_later_stages(const Pack *pack, Step *step, const Linearised *model)
+{
+    STAGES_BETWEEN(1, STAGES, take_stage, pack, step, model)
+}
+#else
+/* One loop, so that a large model is compiled once and not for each stage. */
+INLINE void take_later_stages(const Pack *pack, Step *step, const Linearised *model)
+{
+    ROLLED
+    EACH_BETWEEN (stage, 1, STAGES) {
+        lanes y[DIM], slope[DIM];
+        EACH_STATE (i)
+            y[i] = splat(0);
+        add_stages(step, rk_a[stage], stage, y);
+        EACH_STATE (i)
+            y[i] = fma_lanes(step->h, y[i], pack->y[i]);
+        derivative(pack, moment_in(step, rk_c[stage]), y, slope);
+        solve_stage(model, step, slope, stage);
+    }
+}
+#endif
 
 /* A stiff component can end a step well and stray far inside it, so the interpolant is judged too. */
 INLINE void estimate_error(Step *step)
@@ -77,7 +107,7 @@ INLINE void propose(const Arguments *arguments, Pack *pack, Step *step)
     model.factors = &matrix;
 
     solve_stage(&model, step, slope, 0);
-    STAGES_BETWEEN(1, STAGES, take_stage, pack, step, &model)
+    take_later_stages(pack, step, &model);
     stage_state(pack, step, STAGES, step->y);
     if (SHOAL_ADAPTIVE)
         estimate_error(step);
