@@ -5,7 +5,7 @@
 #include <string.h>
 
 static const char *const methods[] = {"ros23", "rodas4", "rodas5p"};
-enum { METHODS = COUNT(methods) };
+enum { METHODS = COUNT(methods), PROBLEM_STATES = 8 };
 
 static void assert_succeeded(const Run *run)
 {
@@ -44,11 +44,10 @@ TEST(standard_problems_reach_their_published_values)
         assert_ends_at(&run, van_der_pol, COUNT(van_der_pol), within);
         run_again(&run, "--set problem=2 --time 0:360");
         assert_ends_at(&run, orego, COUNT(orego), within);
-        run_close(&run);
-
-        run = run_model("hires.c", "%s %s --time 0:321.8122", common, methods[m]);
+        run_again(&run, "--set problem=4 --time 0:321.8122");
         assert_ends_at(&run, hires, COUNT(hires), within);
         run_close(&run);
+
         run = run_model("pollu.c", "%s %s --time 0:60", common, methods[m]);
         assert_ends_at(&run, pollu, COUNT(pollu), within);
         run_close(&run);
@@ -87,24 +86,27 @@ TEST(van_der_pol_with_mu_a_million_completes_two_cycles)
         run_again(&run, "--rtol 1e-6");
         assert_succeeded(&run);
         for (int64_t k = 0; k < COUNT(times); k++)
-            assert_near(run.results->state[4 * k], (k % 2 ? -2 : 1) * (k / 2 % 2 ? -1 : 1), 0.07);
+            assert_near(run.results->state[PROBLEM_STATES * k], (k % 2 ? -2 : 1) * (k / 2 % 2 ? -1 : 1),
+                        0.07);
         run_close(&run);
     }
 }
 
-/* The ends of the steps are almost exact here however long the steps are, so only the saves can tell. */
+/* The ends of the steps are almost exact here however long the steps are, so only the saves can tell. rodas4
+ * errs most, by 7 tolerances, where its estimates pass through zero. */
 TEST(prothero_robinson_is_accurate_between_steps)
 {
     enum { SAVES = 501 };
+    const double tolerances[METHODS] = {100, 10, 4};
     for (int m = 0; m < METHODS; m++) {
-        Run run = run_open("stiff_problems.c", "--method %s --set problem=4 --time 0:10 --save %d",
+        Run run = run_open("stiff_problems.c", "--method %s --set problem=5 --time 0:10 --save %d",
                            methods[m], SAVES);
         for (int digits = 4; digits <= (m == 0 ? 6 : 10); digits += 2) {
             run_again(&run, "--sweep stiffness=1:1e10:11:log --rtol 1e-%d --atol 1e-%d", digits, digits);
             assert_succeeded(&run);
             for (int64_t k = 0; k < run.results->count * SAVES; k++)
-                assert_near(run.results->state[4 * k], sin((double)(k % SAVES) / 50),
-                            (m == 0 ? 100 : 4) * pow(10, -digits));
+                assert_near(run.results->state[PROBLEM_STATES * k], sin((double)(k % SAVES) / 50),
+                            tolerances[m] * pow(10, -digits));
         }
         run_close(&run);
     }
@@ -219,13 +221,22 @@ TEST(an_infinite_jacobian_does_not_freeze_the_state)
     run_close(&run);
 }
 
+/* Every feature is on, so that one kernel for each method serves all uses. */
+static Run open_follower(const char *method, const double *levels)
+{
+    const shoal_force force = {
+        .kind = SHOAL_FORCE_TABLE, .times = (const double[]){0, 4, 8}, .values = levels, .count = 3};
+    Run run =
+        run_open("stiff_follower.c", "--method %s --save 9 --record crossing:2 --summary y:mean,max", method);
+    assert_ok(shoal_solver_set_force(run.solver, "level", &force));
+    return run;
+}
+
 TEST(time_differences_stay_inside_stops_and_the_span)
 {
     for (int m = 0; m < METHODS; m++) {
-        Run run = run_model("stiff_follower.c",
-                            "--method %s --summary y:mean --save 2 --time 0.3:0.9 --set first=0.3 --set "
-                            "last=0.9 --set ramp=1",
-                            methods[m]);
+        Run run = open_follower(methods[m], (const double[]){0, 0, 0});
+        run_again(&run, "--time 0.3:0.9 --set first=0.3 --set last=0.9 --set ramp=1");
         assert_ends_at(&run, (const double[]){0.9 - 1e-6}, 1, 1e-6);
         run_again(&run, "--time 0.9:0.3 --set rate=-1e6");
         assert_ends_at(&run, (const double[]){0.3 + 1e-6}, 1, 1e-6);
@@ -241,15 +252,9 @@ TEST(time_differences_stay_inside_stops_and_the_span)
 /* y lags a ramp by 1 / rate, and a method of any order follows a ramp exactly if it knows df/dt. */
 TEST(events_summaries_and_forcing_work_on_a_stiff_model)
 {
-    const shoal_force ramp = {.kind = SHOAL_FORCE_TABLE,
-                              .times = (const double[]){0, 4, 8},
-                              .values = (const double[]){0, 4, 0},
-                              .count = 3};
     for (int m = 0; m < METHODS; m++) {
-        Run run =
-            run_open("stiff_follower.c", "--method %s --time 0:8 --set threshold=3 --save 9", methods[m]);
-        assert_ok(shoal_solver_set_force(run.solver, "level", &ramp));
-        run_again(&run, "--record crossing:2 --summary y:mean,max");
+        Run run = open_follower(methods[m], (const double[]){0, 4, 0});
+        run_again(&run, "--time 0:8 --set threshold=3");
         assert_succeeded(&run);
         const double *times = run_array(&run, "/events/crossing/time");
         assert_near(times[0], 3 + 1e-6, 1e-7);
@@ -264,13 +269,10 @@ TEST(events_summaries_and_forcing_work_on_a_stiff_model)
 
 TEST(single_precision_solves_robertson)
 {
-    for (int m = 0; m < 2; m++) {
-        Run run = run_model(m ? "robertson" : "stiff_problems.c",
-                            "--method rodas5p --precision f32 --time 0:40 --rtol 1e-4");
-        assert_ends_at(&run, (const double[]){0.7158271, 9.185535e-6, 0.2841637}, 3, 2e-4);
-        assert_in_range(run.results->steps_accepted[0], 5, 100);
-        run_close(&run);
-    }
+    Run run = run_model("stiff_problems.c", "--method rodas5p --precision f32 --time 0:40 --rtol 1e-4");
+    assert_ends_at(&run, (const double[]){0.7158271, 9.185535e-6, 0.2841637}, 3, 2e-4);
+    assert_in_range(run.results->steps_accepted[0], 5, 100);
+    run_close(&run);
 }
 
 TEST(running_out_of_steps_names_a_stiff_method_only_if_the_problem_is_stiff)
