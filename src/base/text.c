@@ -113,8 +113,11 @@ static size_t edit_distance(const char *a, const char *b)
 
 void nearest_offer(Nearest *nearest, const char *candidate)
 {
-    const size_t distance = edit_distance(nearest->wanted, candidate);
-    if (!nearest->best || distance < nearest->distance) {
+    /* An abbreviation is nearer than any name that needs three edits, but is no slip of the finger. */
+    const size_t length = strlen(nearest->wanted), edits = edit_distance(nearest->wanted, candidate);
+    const bool abbreviated = edits >= 3 && length >= 3 && !strncmp(nearest->wanted, candidate, length);
+    const size_t distance = abbreviated ? 3 : edits;
+    if (!nearest->best || distance < nearest->distance + abbreviated) {
         nearest->best = candidate;
         nearest->distance = distance;
     }

@@ -51,14 +51,9 @@ shoal_code series_figures(Plan *plan, Series figures[MAX_FIGURES], int *count)
     for (int i = 0; i < view->summary_count; i++)
         figures[(*count)++] =
             series_of_field(plan, plan->summary_fields + i, last_part(view->summaries[i].path));
-    for (int i = 0; i < view->population_count; i++) {
-        const char *name = last_part(view->populations[i].path);
-        if (figure_named(figures, *count, name))
-            name = arena_printf(&plan->arena, "population_%s", name);
-        if (!name)
-            return FAIL_MEMORY();
-        figures[(*count)++] = series_of_field(plan, plan->population_fields + i, name);
-    }
+    for (int i = 0; i < view->population_count; i++)
+        figures[(*count)++] =
+            series_of_field(plan, plan->population_fields + i, last_part(view->populations[i].path));
     return SHOAL_OK;
 }
 

@@ -81,6 +81,7 @@ def test_failed_trajectories_give_status_3_and_are_counted(shoal):
     ("words", "saying"),
     [
         ("rnu lorenz", "did you mean 'run'?"),
+        ("run keller_miksis --time 0:1 --set amp=1 -o out.h5", "did you mean 'amplitude'?"),
         ("run --time 0:1 -o out.h5", "an argument is missing"),
         ("run lorenz -o out.h5", "--time T0:T1"),
         ("run lorenz --time 0:1", "-o OUT.h5"),

@@ -66,7 +66,7 @@ def run_page(name, folder, backend):
             done = subprocess.run(
                 command, cwd=folder, env=environment(backend), capture_output=True, text=True, timeout=500
             )
-            for absent in ("No module named 'xarray'", "built without SUNDIALS"):
+            for absent in ("No module named 'xarray'", "plotting needs matplotlib", "built without SUNDIALS"):
                 if done.returncode and absent in done.stderr:
                     pytest.skip(absent)
             assert done.returncode == 0, f"{name}:\n{text}\n{done.stdout}{done.stderr}"
@@ -175,7 +175,7 @@ def test_every_page_and_picture_has_a_link():
 )
 def test_every_option_is_in_the_manual_and_the_man_page(shoal, command, page):
     usage = shoal(command, "--help", status=None).stdout
-    options = set(re.findall(r"^  (--?[a-zA-Z][\w-]*)", usage, re.MULTILINE))
+    options = set(re.findall(r"^  (--?[a-zA-Z][\w-]*)", usage, re.MULTILINE)) - {"-h"}
     if not options and command == "validate":
         pytest.skip("built without SUNDIALS")
     assert options
