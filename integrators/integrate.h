@@ -22,11 +22,10 @@
 #endif
 #include "summaries.h"
 
+#include "advance.h"
 #include "layout.h"
 #include "refill.h"
-
-/* Events and summaries look inside every step. */
-#define WATCHES_STEPS (SHOAL_N_EVENTS || SHOAL_N_SUMMARIES)
+#include "sprint.h"
 
 #if SHOAL_N_WIENER && SHOAL_ADAPTIVE
 #define STEP_END node_end
@@ -56,6 +55,7 @@ INLINE int attempt(const Arguments *arguments, Pack *packs, Step *steps, const i
     EACH_PACK (p) {
         frame_step(&arguments->launch, &packs[p], &steps[p],
                    STEP_END(&arguments->launch, &packs[p], &steps[p]));
+        steps[p].phase = ANY_PHASE;
         propose(arguments, &packs[p], &steps[p]);
         judge(arguments, &packs[p], &steps[p]);
     }
@@ -66,37 +66,6 @@ INLINE int attempt(const Arguments *arguments, Pack *packs, Step *steps, const i
         due |= live[p] & lane_set((SHOAL_ADAPTIVE ? steps[p].accepted & marked : marked) | steps[p].strained);
     }
     return due;
-}
-
-INLINE void advance(Pack *pack, const Step *step, mask accepted)
-{
-    EACH_STATE (i) {
-        pack->y[i] = choose(accepted, step->y[i], pack->y[i]);
-        if (FSAL)
-            pack->slope[i] = choose(accepted, step->k[FSAL ? STAGES : 0][i], pack->slope[i]);
-    }
-    pack->clock = choose(accepted, step->end.clock, pack->clock);
-    if (SHOAL_ADAPTIVE)
-        control(pack, step, accepted);
-    else
-        pack->steps_taken = choose(accepted, step->number, pack->steps_taken);
-    advance_noise(pack, step, accepted);
-}
-
-/* A step for which advance() changes nothing. */
-INLINE void stand_still(Pack *pack, Step *step)
-{
-    step->error_level = splat_int(0);
-    step->stride = pack->stride;
-    if (SHOAL_ADAPTIVE)
-        return;
-    EACH_STATE (i) {
-        step->y[i] = pack->y[i];
-        step->k[FSAL ? STAGES : 0][i] = pack->slope[i];
-    }
-    step->end.clock = pack->clock;
-    step->number = pack->steps_taken;
-    hold_noise(pack, step);
 }
 
 /* The hot loop. Returns the number of attempts, of which the last is still to be advanced. It opens by
@@ -135,24 +104,6 @@ INLINE void record(const Arguments *arguments, Pack *pack, Step *step)
     }
 }
 
-/* advance(), after the last of several attempts, for steps that may end a leg or a trajectory. */
-INLINE void advance_with_care(const Launch *launch, Pack *pack, Step *step, int32_t attempts)
-{
-    const mask arrived = step->accepted & (step->end.clock >= pack->limit);
-    double cut_at[LANES];
-    EACH_LANE_IN (l, step->cut)
-        cut_at[l] = elapsed_in(pack, step, l, LANE(step->reach, l));
-    if (SHOAL_ADAPTIVE)
-        keep_stride(pack, step, arrived);
-    else
-        pack->accepted += choose_int(pack->live, splat_int(attempts), splat_int(0)) -
-                          choose_int(step->accepted, splat_int(0), splat_int(1));
-    advance(pack, step, step->accepted);
-    pack->attempts += choose_int(pack->live, splat_int(attempts), splat_int(0));
-    EACH_LANE_IN (l, pack->live & (arrived | step->strained | step->cut | (pack->attempts >= pack->allowed)))
-        conclude(launch, pack, step, l, SHOAL_N_EVENTS && LANE(step->cut, l) ? cut_at[l] : 0);
-}
-
 INLINE void open_pack(const Arguments *arguments, Pack *pack)
 {
 #if ON_GPU
@@ -183,7 +134,9 @@ BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, MIN_BLOCKS))
         EACH_PACK (p)
             restart(arguments, &packs[p]);
 
-        const int32_t attempts = march(arguments, packs, steps, WATCHES_STEPS ? 1 : patience(&supply, packs));
+        int32_t allowed = WATCHES_STEPS ? 1 : patience(&supply, packs);
+        int32_t attempts = sprint(arguments, packs, &allowed);
+        attempts += march(arguments, packs, steps, allowed);
 
         EACH_PACK (p) {
             record(arguments, &packs[p], &steps[p]);

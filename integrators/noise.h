@@ -84,10 +84,9 @@ INLINE void draw_cells(const Launch *launch, const Pack *pack, shoal_purpose pur
     }
 }
 
-INLINE lanes this_cell(const Pack *pack, const lanes *normals, int j)
+INLINE lanes this_cell(ints cell, const lanes *normals, int j)
 {
-    const mask odd = (pack->cell & splat_int(1)) != splat_int(0),
-               late = (pack->cell & splat_int(2)) != splat_int(0);
+    const mask odd = (cell & splat_int(1)) != splat_int(0), late = (cell & splat_int(2)) != splat_int(0);
     if (CELLS == 4)
         return choose(late, choose(odd, normals[3], normals[2]), choose(odd, normals[1], normals[0]));
     return CELLS == 2 ? choose(odd, normals[2 + j % 2], normals[j % 2]) : normals[j];
@@ -95,7 +94,9 @@ INLINE lanes this_cell(const Pack *pack, const lanes *normals, int j)
 
 INLINE void draw_fixed(const Launch *launch, Pack *pack, Step *step, int with_area)
 {
-    if (CELLS == 1 || any_lane(pack->cell >= pack->drawn_until)) {
+    const int known = step->phase != ANY_PHASE;
+    const ints cell = known ? splat_int(step->phase) : pack->cell;
+    if (CELLS == 1 || (known ? step->phase == 0 : any_lane(pack->cell >= pack->drawn_until))) {
         draw_cells(launch, pack, SHOAL_FOR_INCREMENT, pack->normals);
         if (with_area)
             draw_cells(launch, pack, SHOAL_FOR_AREA, pack->areas);
@@ -104,9 +105,9 @@ INLINE void draw_fixed(const Launch *launch, Pack *pack, Step *step, int with_ar
     step->next_noise = pack->cell + splat_int(1);
     step->root_length = pack->root_step;
     EACH_INDEX (j, NOISES) {
-        step->dw[j] = step->root_length * this_cell(pack, pack->normals, j);
+        step->dw[j] = step->root_length * this_cell(cell, pack->normals, j);
         if (with_area)
-            step->area[j] = step->root_length * splat((real)AREA_DEVIATION) * this_cell(pack, pack->areas, j);
+            step->area[j] = step->root_length * splat((real)AREA_DEVIATION) * this_cell(cell, pack->areas, j);
     }
 }
 

@@ -12,6 +12,9 @@
 #define COMPONENTS (DIM + SHOAL_N_OBSERVABLES)
 #define SLOTS(count) ((count) + !(count)) /* C has no empty arrays */
 
+/* Events and summaries look inside every step. */
+#define WATCHES_STEPS (SHOAL_N_EVENTS || SHOAL_N_SUMMARIES)
+
 /* Small arrays are unrolled into registers. Large ones stay loops, so that they compile in reasonable time.
  */
 #if DIM <= (ON_GPU ? 64 : 12)
@@ -100,6 +103,8 @@ typedef struct Moment {
     lanes t, clock;
 } Moment;
 
+#define ANY_PHASE (-1)
+
 typedef struct Step {
     lanes h; /* signed, in the direction of the run */
     lanes length;
@@ -107,6 +112,7 @@ typedef struct Step {
     lanes number;      /* of a fixed step in its leg, from 1 */
     ints level;        /* of an adaptive stochastic step in its tree */
     ints next_noise;   /* the cell, or if adaptive the position, that follows it */
+    int phase;         /* the place of its cell in a block of normals, if that is known when compiling */
 
     lanes k[DENSE_STAGES][DIM];
     lanes root_length, dw[SLOTS(SHOAL_N_WIENER)], area[SLOTS(SHOAL_N_WIENER)];
