@@ -85,6 +85,13 @@ TEST(noise)
     }
 }
 
+/* On a GPU these take the path of sprint.h. Half of the first run's paths overflow, each at its own step. */
+TEST(noise_in_blocks)
+{
+    expect_same_everywhere("gbm", "--time 0:3 --save 8 --dt 0.001 --precision f32 --sweep mu=60:0:150");
+    expect_same_everywhere("noises.c", "--time 0:1 --save 8 --dt 0.003 --stops 0.5 -n 150");
+}
+
 TEST(forcing_events_and_summaries)
 {
     expect_same_everywhere("lorenz",
@@ -162,6 +169,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(sweeps_and_samples),
         cmocka_unit_test(wide_system),
         cmocka_unit_test(noise),
+        cmocka_unit_test(noise_in_blocks),
         cmocka_unit_test(forcing_events_and_summaries),
         cmocka_unit_test(warp_agreement_repeats),
         cmocka_unit_test(a_group_shares_its_steps_but_not_its_failures),
