@@ -24,10 +24,10 @@ INLINE void finish_step(const Pack *pack, Step *step)
     if (FSAL)
         derivative(pack, step->end, step->y, step->k[STAGES]);
     if (SHOAL_ADAPTIVE)
-        error_sum(step, rk_e, STAGES + FSAL, step->error);
+        error_sum(step, ERROR_SUM, rk_e, STAGES + FSAL, step->error);
 #ifdef COARSE_ERROR
     if (SHOAL_ADAPTIVE)
-        error_sum(step, rk_e_coarse, STAGES + FSAL, step->coarse_error);
+        error_sum(step, OTHER_SUM, rk_e_coarse, STAGES + FSAL, step->coarse_error);
 #endif
 }
 #endif

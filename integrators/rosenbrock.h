@@ -85,7 +85,7 @@ INLINE void take_later_stages(const Pack *pack, Step *step, const Linearised *mo
 /* A stiff component can end a step well and stray far inside it, so the interpolant is judged too. */
 INLINE void estimate_error(Step *step)
 {
-    error_sum(step, rk_e, STAGES, step->error);
+    error_sum(step, ERROR_SUM, rk_e, STAGES, step->error);
     if (rk_e_dense[0] != 0) {
         lanes inside[DIM];
         scaled_sum(step, rk_e_dense, STAGES, inside);

@@ -9,45 +9,35 @@
 
 #if ON_GPU && !SHOAL_ADAPTIVE && !WATCHES_STEPS && DIM <= 8 && (SHOAL_N_WIENER == 1 || SHOAL_N_WIENER == 2)
 
-/* Returns whether the states are still finite. */
-INLINE mask take_block(const Arguments *arguments, Pack *pack)
+INLINE void take_block(const Arguments *arguments, Pack *pack)
 {
+    const lanes taken = pack->steps_taken;
     Step step;
     EACH_INDEX (phase, CELLS) {
         frame_step(&arguments->launch, pack, &step, step_end(&arguments->launch, pack, &step));
         step.phase = phase;
         propose(arguments, pack, &step);
         advance(pack, &step, YES);
+        pack->steps_taken = taken + (phase + 1); /* no work, unless the model reads the time */
     }
-    judge_fixed(&step);
-    return step.finite;
 }
 
-INLINE mask block_is_marked(const Pack *pack)
+/* If a lane fails, undoes them all and returns 0, so that single steps find where. */
+INLINE int take_blocks(const Arguments *arguments, Pack *pack, int32_t blocks)
 {
-    return (pack->steps_taken + CELLS) * pack->fixed_step >= (SHOAL_INTERPOLATES ? pack->mark : pack->limit);
-}
-
-/* Returns the number of steps. A block in which a lane fails is undone, so that single steps find where. */
-INLINE int32_t take_blocks(const Arguments *arguments, Pack *pack, int32_t blocks)
-{
-    lanes before[DIM], clock;
-    mask failed;
-    int32_t taken = 0;
-    do {
-        EACH_STATE (i)
-            before[i] = pack->y[i];
-        clock = pack->clock;
-        failed = !take_block(arguments, pack);
-    } while ((++taken < blocks) & !any_lane(pack->live & (failed | block_is_marked(pack))));
-    if (!any_lane(pack->live & failed))
-        return taken * CELLS;
+    const Pack before = *pack;
+    ROLLED
+    for (int32_t block = 0; block < blocks; block++)
+        take_block(arguments, pack);
+    pack->clock = pack->steps_taken * pack->fixed_step;
+    if (!any_lane(pack->live & !state_is_finite(pack, 0)))
+        return 1;
     EACH_STATE (i)
-        pack->y[i] = before[i];
-    pack->cell -= CELLS;
-    pack->steps_taken -= CELLS;
-    pack->clock = clock;
-    return (taken - 1) * CELLS;
+        pack->y[i] = before.y[i];
+    pack->clock = before.clock;
+    pack->steps_taken = before.steps_taken;
+    pack->cell = pack->drawn_until = before.cell;
+    return 0;
 }
 
 /* Takes fewer than `allowed` steps, and returns how many. Lowers `allowed` to the single steps that lead to
@@ -57,10 +47,14 @@ INLINE int32_t sprint(const Arguments *arguments, Pack *pack, int32_t *allowed)
     const int32_t phase = least_lane(pack->live ? pack->cell % CELLS : CELLS);
     if (any_lane(pack->live & (pack->cell % CELLS != phase)))
         return 0;
-    const int ready = phase == 0 && *allowed > CELLS && !any_lane(pack->live & block_is_marked(pack));
-    const int32_t steps = ready ? take_blocks(arguments, pack, (*allowed - 1) / CELLS) : 0;
-    *allowed = least_int(*allowed - steps, CELLS - phase);
-    return steps;
+    const lanes to_mark =
+        (SHOAL_INTERPOLATES ? pack->mark : pack->limit) / pack->fixed_step - pack->steps_taken;
+    const int32_t clear = least_lane(pack->live ? least_int((ints)to_mark, *allowed) : *allowed) - 1;
+    const int32_t blocks = phase == 0 && clear > 0 ? clear / CELLS : 0;
+    if (blocks && !take_blocks(arguments, pack, blocks))
+        return 0;
+    *allowed = least_int(*allowed - blocks * CELLS, CELLS - phase);
+    return blocks * CELLS;
 }
 
 #else

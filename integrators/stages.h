@@ -3,11 +3,7 @@
 #define SHOAL_STAGES_H
 
 #include "equations.h"
-
-/* What multiplies h in every sum. */
-#ifndef STAGE_SCALE
-#define STAGE_SCALE 1
-#endif
+#include "weights.h"
 
 /* Stages are spelled out, so that each sees its row as constants before any loop is optimised. `call` gets
  * the remaining arguments, and then the stage. */
@@ -27,49 +23,40 @@
 #error "STAGES_BETWEEN needs more stages"
 #endif
 
-INLINE int leading(const double *weights, int count)
-{
-    int first = 0;
-    EACH_INDEX (j, count - 1)
-        first += first == j && weights[j] == 0;
-    return first;
-}
-
-/* The sum of weights[j] k[j], divided by its first weight that is not zero; returns h times that weight.
- * Taking it out saves a multiplication for each state. */
-INLINE lanes combine(const Step *step, const double *weights, int count, lanes *sum)
+/* The sum of weights[j] k[j], divided by its first weight that is not zero; returns h times that weight. */
+INLINE lanes combine(const Step *step, int number, const double *weights, int count, lanes *sum)
 {
     const int first = leading(weights, count);
     EACH_STATE (i)
         sum[i] = step->k[first][i];
     EACH_INDEX (j, count) {
         if (j > first && weights[j] != 0) {
-            const lanes weight = splat((real)(weights[j] / weights[first]));
+            const lanes weight = fetch_weight(number, j, scaled_weight(weights, first, j));
             EACH_STATE (i)
                 sum[i] = fma_lanes(weight, step->k[j][i], sum[i]);
         }
     }
-    return step->h * splat((real)(STAGE_SCALE * weights[first]));
+    return step->h * fetch_weight(number, first, scaled_weight(weights, first, first));
 }
 
 INLINE void scaled_sum(const Step *step, const double *weights, int count, lanes *sum)
 {
-    const lanes factor = combine(step, weights, count, sum);
+    const lanes factor = combine(step, OTHER_SUM, weights, count, sum);
     EACH_STATE (i)
         sum[i] *= factor;
 }
 
 /* The same without signs, as the controller wants its errors. */
-INLINE void error_sum(const Step *step, const double *weights, int count, lanes *sum)
+INLINE void error_sum(const Step *step, int number, const double *weights, int count, lanes *sum)
 {
-    const lanes factor = abs_lanes(combine(step, weights, count, sum));
+    const lanes factor = abs_lanes(combine(step, number, weights, count, sum));
     EACH_STATE (i)
         sum[i] = abs_lanes(sum[i]) * factor;
 }
 
 INLINE void stage_state(const Pack *pack, const Step *step, int stage, lanes *y)
 {
-    const lanes factor = combine(step, rk_a[stage], stage, y);
+    const lanes factor = combine(step, stage <= STAGES ? stage : OTHER_SUM, rk_a[stage], stage, y);
     EACH_STATE (i)
         y[i] = fma_lanes(factor, y[i], pack->y[i]);
 }

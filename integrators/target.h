@@ -14,6 +14,7 @@ typedef struct Worker {
 #ifdef __CUDACC__
 #define ON_GPU 1
 #define TABLE static constexpr __device__
+#define CONSTANT constexpr INLINE
 #define OUTLINED static __device__ __noinline__
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
@@ -42,6 +43,7 @@ INLINE void atomic_max(uint64_t *to, uint64_t value) { atomicMax((unsigned long 
 #else
 #define ON_GPU 0
 #define TABLE static const __attribute__((unused))
+#define CONSTANT INLINE
 #define OUTLINED static __attribute__((noinline, flatten, unused))
 #ifdef __clang__
 #define UNROLLED _Pragma("unroll")

@@ -73,8 +73,8 @@ SHOAL_INLINE double shoal_log_f64(double x)
 /* The same without a division: a Chebyshev interpolant of (log(1 + f) - f) / f^2, good to 2e-7. */
 SHOAL_INLINE float shoal_log_f32(float x)
 {
-    const int32_t exponent = (int32_t)(shoal_bits_f32(x) - 0x3f3504f3U) >> 23;
-    const float f = shoal_from_bits_f32(shoal_bits_f32(x) - ((uint32_t)exponent << 23)) - 1;
+    const uint32_t exponent = (shoal_bits_f32(x) - 0x3f3504f3U) & 0xff800000U;
+    const float f = shoal_from_bits_f32(shoal_bits_f32(x) - exponent) - 1;
     float p = shoal_fma_f32(0.0878726551F, f, -0.14159647F);
     p = shoal_fma_f32(p, f, 0.148347868F);
     p = shoal_fma_f32(p, f, -0.165884885F);
@@ -82,7 +82,7 @@ SHOAL_INLINE float shoal_log_f32(float x)
     p = shoal_fma_f32(p, f, -0.250011477F);
     p = shoal_fma_f32(p, f, 0.333336706F);
     p = shoal_fma_f32(p, f, -0.499999971F);
-    return shoal_fma_f32((float)exponent, (float)SHOAL_LN2, shoal_fma_f32(p, f, 1) * f);
+    return shoal_fma_f32((float)(int32_t)exponent, (float)SHOAL_LN2 * 0x1p-23F, shoal_fma_f32(p, f, 1) * f);
 }
 
 /* The exponential, to about 1 ulp: Taylor's series after taking out powers of two. */

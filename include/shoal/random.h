@@ -113,17 +113,18 @@ SHOAL_INLINE shoal_pair_f64 shoal_to_normals_f64(uint32_t radial, uint32_t angul
     return pair;
 }
 
-/* The same two values in single precision. The polynomials are Chebyshev interpolants, good to 5e-8. */
+/* The same two values in single precision. The polynomials are Chebyshev interpolants, good to 5e-8, times
+ * the radius's factor of sqrt(2). */
 SHOAL_INLINE shoal_pair_f32 shoal_to_normals_f32(uint32_t radial, uint32_t angular)
 {
     const float below_one = shoal_fma_f32((float)radial, 0x1.fffffep-33F, 0x1p-33F);
-    const float length = shoal_sqrt_tame_f32(-2 * shoal_log_f32(below_one));
+    const float length = shoal_sqrt_tame_f32(-shoal_log_f32(below_one));
     const float radius = shoal_from_bits_f32(shoal_bits_f32(length) ^ (angular & 0x80000000U));
     const float x = (float)(int32_t)(angular << 1 | 1) * 0x1p-31F, z = x * x;
-    float s = shoal_fma_f32(shoal_fma_f32(0.000151671704F, z, -0.00467414384F), z, 0.0796899183F);
-    float c = shoal_fma_f32(shoal_fma_f32(0.000858134467F, z, -0.0208105152F), z, 0.253650674F);
-    s = shoal_fma_f32(shoal_fma_f32(s, z, -0.64596376F), z, 1.57079632F);
-    c = shoal_fma_f32(shoal_fma_f32(c, z, -1.2336982F), z, 0.999999953F);
+    float s = shoal_fma_f32(shoal_fma_f32(0.000214496181F, z, -0.00661023761F), z, 0.112698563F);
+    float c = shoal_fma_f32(shoal_fma_f32(0.0012135854F, z, -0.0294305128F), z, 0.358716223F);
+    s = shoal_fma_f32(shoal_fma_f32(s, z, -0.91353071F), z, 2.22144146F);
+    c = shoal_fma_f32(shoal_fma_f32(c, z, -1.74471273F), z, 1.4142135F);
     const shoal_pair_f32 pair = {radius * c, radius * (s * x)};
     return pair;
 }

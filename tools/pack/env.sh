@@ -13,6 +13,7 @@ for shoal_spare in "$SHOAL_PACK"/spare/*.gz; do
 done
 unset shoal_installed shoal_spare shoal_library
 
+export SHOAL_PACK
 export SHOAL_SOURCE_DIR="$SHOAL_PACK/source"
 export SHOAL_BIN_DIR="$SHOAL_PACK/bin"
 export PATH="$SHOAL_BIN_DIR:$PATH"
