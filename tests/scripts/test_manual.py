@@ -24,6 +24,14 @@ PAGES = {page.name: page for page in [*SOURCE_DIR.glob("README.md"), *sorted(SOU
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"/\* ([\w/]+\.c) \*/\n")
 
+# How a block says that an optional package is missing.
+ABSENT = (
+    "No module named 'xarray'",
+    "dependencies may not be installed",  # xarray's engines
+    "plotting needs matplotlib",
+    "built without SUNDIALS",
+)
+
 # Drivers are compiled as the kernels are, and so with any sanitizers.
 PRELUDE = 'cc() { command ${SHOAL_CC:-cc} "$@"; }\n'
 
@@ -66,7 +74,7 @@ def run_page(name, folder, backend):
             done = subprocess.run(
                 command, cwd=folder, env=environment(backend), capture_output=True, text=True, timeout=500
             )
-            for absent in ("No module named 'xarray'", "plotting needs matplotlib", "built without SUNDIALS"):
+            for absent in ABSENT:
                 if done.returncode and absent in done.stderr:
                     pytest.skip(absent)
             assert done.returncode == 0, f"{name}:\n{text}\n{done.stdout}{done.stderr}"
