@@ -3,7 +3,8 @@
 
     tools/measure_streaming.py build/bin/shoal [--gigabytes 20] [--folder .] [--backend cpu]
 
-Both the run and the plain write end with their data on the disk. Each file is removed at once.
+The run and the plain writes all end with their data on the disk. The second plain write drops what it has
+written from the system's cache, as the run does. Each file is removed at once.
 """
 
 import argparse
@@ -19,6 +20,7 @@ SAVES = 500
 OPTIONS = f"lorenz --time 0:0.1 --save {SAVES}"
 ROW_BYTES = SAVES * 3 * 8
 BLOCK_BYTES = 8 << 20
+CACHED_BYTES = 512 << 20
 
 
 @dataclass
@@ -48,13 +50,15 @@ def run(command: list[str], archive: Path) -> Cost:
     return cost
 
 
-def plain_write(path: Path, size: int) -> Cost:
+def plain_write(path: Path, size: int, forgets: bool) -> Cost:
     block = os.urandom(BLOCK_BYTES)
     blocks = -(-size // BLOCK_BYTES)
     started = time.monotonic()
     with path.open("wb") as file:
         for _ in range(blocks):
             file.write(block)
+            if forgets and file.tell() > CACHED_BYTES:
+                os.posix_fadvise(file.fileno(), 0, file.tell() - CACHED_BYTES, os.POSIX_FADV_DONTNEED)
         file.flush()
         os.fsync(file.fileno())
     cost = Cost(blocks * BLOCK_BYTES, time.monotonic() - started)
@@ -86,9 +90,10 @@ def main() -> None:
             run([*command, *OPTIONS.split(), f"--sweep=rho=0:28:{points}"], folder / "run.h5")
             for points in (2, count // 10, count)
         )
-        plain = plain_write(folder / "plain", whole.size)
-        print(f"run:         {whole}\nplain write: {plain}\ntenth:       {tenth}")
-        print(f"The run has {whole.speed / plain.speed:.0%} of the plain write's speed.")
+        print(f"run: {whole}\ntenth: {tenth}", flush=True)
+        for what, forgets in (("plain write", False), ("plain write, uncached", True)):
+            plain = plain_write(folder / "plain", whole.size, forgets)
+            print(f"{what}: {plain}; the run has {whole.speed / plain.speed:.0%} of that", flush=True)
         print(
             f"Ten times the trajectories take {whole.seconds / tenth.seconds:.1f} times as long.", flush=True
         )

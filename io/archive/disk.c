@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,6 +40,11 @@ int disk_sync(int file)
             return errno == EINVAL ? 0 : errno; /* EINVAL: this file system has no such thing */
     }
     return 0;
+}
+
+void disk_forget(int file, int64_t offset, int64_t count)
+{
+    (void)posix_fadvise(file, offset, count, POSIX_FADV_DONTNEED);
 }
 
 shoal_code disk_check(int error, const char *path)

@@ -10,6 +10,9 @@ int disk_write(int file, const void *bytes, int64_t count, int64_t offset);
 int disk_read(int file, void *bytes, int64_t count, int64_t offset);
 int disk_sync(int file);
 
+/* Lets the system drop these bytes from its cache, so that a long run does not push out all else. */
+void disk_forget(int file, int64_t offset, int64_t count);
+
 /* Turns what those return into a code and a message about writing `path`. */
 shoal_code disk_check(int error, const char *path);
 

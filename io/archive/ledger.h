@@ -4,8 +4,8 @@
 #define SHOAL_ARCHIVE_LEDGER_H
 
 #include "base/text.h"
-#include "integrators/launch.h"
 #include "io/archive/format.h"
+#include "run/run.h"
 
 /* Starts zeroed, but for `record_bytes`. */
 typedef struct Ledger {

@@ -6,7 +6,11 @@
 #include "io/archive/layout.h"
 #include "stats/stats.h"
 
-enum { BLOCK_VALUES = 1 << 16, SLICE_BYTES = 16 << 20 };
+enum {
+    BLOCK_VALUES = 1 << 16,
+    SLICE_BYTES = 16 << 20,
+    CACHED_BYTES = 512 << 20 /* of a dataset; the journal has synced what lies further back */
+};
 
 shoal_code store_locate(const shoal_archive *archive, const char *path, Stored stored, int64_t rows,
                         int64_t width, int64_t *place)
@@ -117,9 +121,11 @@ static shoal_code put_field(Store *store, const Batch *batch, int index)
     if (!field->kept || field->row_bytes == 0)
         return SHOAL_OK;
     const Stored stored = layout_stored(plan, &field->array);
-    const int64_t width = array_width(&field->array);
-    const int64_t place =
-        store->field_places[index] + (batch->first - plan->view.first) * width * stored_bytes(stored);
+    const int64_t width = array_width(&field->array), row_bytes = width * stored_bytes(stored);
+    const int64_t before = (batch->first - plan->view.first) * row_bytes;
+    const int64_t place = store->field_places[index] + before;
+    if (before > CACHED_BYTES)
+        disk_forget(store->file, store->field_places[index], before - CACHED_BYTES);
     if (stored == STORED_FLOAT)
         return put_floats(store, place, batch->fields[index], batch->count * width);
     return put(store, place, batch->fields[index], batch->count * field->row_bytes);
