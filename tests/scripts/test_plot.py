@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 import tracemalloc
 import warnings
 from pathlib import Path
@@ -132,8 +133,8 @@ def test_a_map_of_samples(made):
 
 
 def test_event_times_and_records(made):
-    rate, time = drawn(made("records"), "--show low_time")[1].lines[0].get_data()
-    np.testing.assert_allclose(time, np.log(2) / rate, rtol=1e-4)
+    rate, when = drawn(made("records"), "--show low_time")[1].lines[0].get_data()
+    np.testing.assert_allclose(when, np.log(2) / rate, rtol=1e-4)
     recorded = drawn(made("records"), "--show x")[1].lines[0].get_ydata()
     np.testing.assert_allclose(recorded[np.isfinite(recorded)], [0.5] * 20)
 
@@ -154,8 +155,38 @@ def test_statistics_alone_give_curves_and_densities(made):
 def test_failures_are_marked_and_counted(made):
     axes = drawn(made("failing"))[1]
     np.testing.assert_allclose(line(axes, "failed")[0], [0.5, 0.25], rtol=1e-3)
+    assert axes.get_ylim()[1] < 3  # the sound paths end by 2.5, and a failed one passes 5
     assert "2 of 5 failed" in axes.get_title("left")
     assert line(drawn(made("failing"), "-x gain --samples 2")[1], "failed")[0].tolist() == [2, 4]
+
+
+def test_labels_reach_axes_keys_and_captions(made):
+    labels = "--label rate=k --label x=u --label t=time"
+    axes = drawn(made("paths"), f"--show x {labels}")[1]
+    assert (axes.get_xlabel(), axes.get_ylabel(), axes.figure.axes[-1].get_ylabel()) == ("time", "u", "k")
+    axes = drawn(made("grid"), f"--show x --where rate=0.5 {labels}")[1]
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("initial u", "u at t = 1")
+    assert axes.get_title("left") == "k = 0.5"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        f"{DECAY} --sweep rate=0:1:1e6 --dt-max 1e-3",
+        "gbm --time 0:1 --dt 1e-3 --sweep mu=0:1:1e4 -n 100 --keep none --stats",
+    ],
+)
+def test_an_unfinished_archive_is_drawn_as_far_as_it_has_come(shoal, tmp_path, options):
+    partial = tmp_path / "a.h5.partial"
+    with shoal.start("run", options, "--batch 200 -o a.h5") as run:
+        while run.poll() is None and "success" not in shoal("info", partial, status=None).stdout:
+            time.sleep(0.02)
+        run.terminate()
+    shoal.refuses("plot a.h5 -o a.png", saying="a.h5.partial can be drawn")
+    axes = drawn(partial, "--show x")[1]
+    assert "unfinished" in axes.get_title("left")
+    inputs, x = axes.lines[0].get_data()
+    assert np.isnan(x[-1]) and x[0] == pytest.approx(1, abs=0.2) and inputs[-1] == 1
 
 
 def test_a_huge_archive_is_sampled(made, tmp_path):
@@ -199,6 +230,7 @@ def test_chosen_rows_are_read_as_numpy_would(monkeypatch):
         ("-o out.png --kind phse", "did you mean 'phase'?", 2),
         ("-o out.png --show enrgy", "did you mean 'energy'?", 2),
         ("-o out.png --where rat=1", "did you mean 'rate'?", 2),
+        ("-o out.png --label rat=k", "did you mean 'rate'?", 2),
         ("-o out.png --kind map", "two inputs", 2),
         ("-o out.png --kind trajectories -x rate", "-x does not apply", 2),
         ("-o out.png --size 4", "WxH", 2),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from .request import PlotError, unknown
 from .rows import Dataset, Floats, Indices, read_rows, spread
 
 FORMAT = 1
-SUCCESS, STOPPED, FIRST_FAILURE = 1, 2, 3
+PENDING, SUCCESS, STOPPED, FIRST_FAILURE, STATUSES = 0, 1, 2, 3, 7
 FAILURES = ("non-finite", "step too small", "too many steps", "events accumulate")
 STATUS_SCAN = 1 << 28  # statuses searched for failures; a larger archive is searched in parts
 
@@ -56,6 +57,8 @@ def _text(value: object) -> str:
 
 
 def open_file(path: Path) -> h5py.File:
+    if not path.exists() and Path(f"{path}.partial").exists():
+        raise PlotError(f"there is no {path} yet; {path}.partial can be drawn as far as it has come")
     try:
         path.open("rb").close()
     except OSError as error:
@@ -77,9 +80,13 @@ class Archive:
         self.first, self.count = int(self.attribute("first")), int(self.attribute("count"))
         self.repeats = int(self.attribute("repeats"))
         self.agents = max(1, int(self.attribute("agents")))
-        self.tally = [int(count) for count in file["provenance/tally"][:7]]
+        self.tally = [int(count) for count in file["provenance/tally"][:STATUSES]]
+        if self.tally[PENDING]:  # a run writes its tally last
+            self.tally = self._count_statuses()
         if not sum(self.tally[SUCCESS:]):
-            raise PlotError(f"{file.filename} holds no finished trajectory")
+            raise PlotError(
+                f"{file.filename} holds no finished {'trajectory' if 'status' in file else 'point'}"
+            )
         self.times: Floats = file["time"][:]
         sweeps = [(name, file["grid"][name]) for name in self.attribute("grid").split()]
         scales = [(name, scale, len(scale)) for name, scale in sweeps]
@@ -176,17 +183,29 @@ class Archive:
     def status(self, trajectories: Indices) -> Floats:
         return read_rows(self.file["status"], trajectories - self.first)
 
+    def _status_blocks(self) -> Iterator[tuple[int, Indices]]:
+        """Parts of /status, or else of the counts of each point, each with its first row."""
+        kept = "status" in self.file
+        dataset = self.file.get("status" if kept else "stats/status_count", ())
+        block = 1 << (22 if kept else 16)
+        for start in spread(0, -(-len(dataset) // block), STATUS_SCAN >> 22) * block:
+            yield start, dataset[start : start + block]
+
+    def _count_statuses(self) -> list[int]:
+        tally = np.zeros(STATUSES, dtype=np.int64)
+        for _, part in self._status_blocks():
+            if part.ndim == 1:
+                tally += np.bincount(part, minlength=STATUSES)[:STATUSES]
+            else:
+                tally += part.sum(axis=0)
+                tally[PENDING] += min(len(part) * self.repeats, self.count) - part.sum()
+        return [int(count) for count in tally]
+
     def failures(self, grid: Grid, most: int) -> Indices:
         """Failed trajectories in view, however rare. With statistics alone, their points."""
-        if not any(self.tally[FIRST_FAILURE:]):
-            return np.zeros(0, dtype=np.int64)
-        kept = "status" in self.file
-        dataset = self.file["status" if kept else "stats/status_count"]
-        block = 1 << (22 if kept else 16)
-        found = []
-        for start in spread(0, -(-len(dataset) // block), STATUS_SCAN >> 22) * block:
-            part = dataset[start : start + block]
-            if kept:
+        found = [np.zeros(0, dtype=np.int64)]
+        for start, part in self._status_blocks() if any(self.tally[FIRST_FAILURE:]) else ():
+            if part.ndim == 1:
                 failed = np.flatnonzero(part >= FIRST_FAILURE) + start + self.first
             else:
                 rows = np.flatnonzero(part[:, FIRST_FAILURE:].any(axis=1)) + start

@@ -28,9 +28,6 @@ class Axis:
     def index_of(self, trajectories: Indices) -> Indices:
         return trajectories // self.stride % self.length
 
-    def describe(self, index: int) -> str:
-        return f"{self.name} = {self.values(np.array([index]))[0]:.6g}"
-
     def nearest(self, value: float) -> int:
         """Searches ever finer samples, since an axis may hold billions of values."""
         first, count = self.first, self.count

@@ -67,7 +67,7 @@ def draw_bifurcation(scene: Scene) -> None:
         x = scene.input_values(name, chosen)
         scene.demand_data(y, label)
         scatter(axes, np.repeat(x, y.shape[1]), y.ravel())
-        scene.name_axis(axes, "y", label)
+        scene.name_axis(axes, "y", scene.called(label))
         scene.mark_failures_along(axes, name)
         axes.set_xmargin(0.005)
     scene.name_axis(panels[-1], "x", scene.input_label(name), x)
@@ -110,7 +110,9 @@ def draw_phase(scene: Scene) -> None:
     if not request.size:
         scene.figure.set_size_inches(5.4, 4.6)
     orbits = not section and request.at is None and len(archive.times) > 1 and all(q.timed for q in pair)
-    labels = names if section or orbits else [scene.label(quantity) for quantity in pair]
+    labels = (
+        [*map(scene.called, names)] if section or orbits else [scene.label(quantity) for quantity in pair]
+    )
     scene.name_axis(axes, "x", labels[0])
     scene.name_axis(axes, "y", labels[1])
     if orbits:

@@ -12,14 +12,14 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 
-from .archive import FAILURES, FIRST_FAILURE, Archive, open_file
+from .archive import FAILURES, FIRST_FAILURE, PENDING, SUCCESS, Archive, open_file
 from .histogram import draw_histogram
 from .orbits import draw_bifurcation, draw_phase
 from .request import PlotError, Request, UsageError, unknown
 from .response import draw_map, draw_response
 from .scene import FEW, Scene
 from .series import draw_population, draw_trajectories
-from .style import SETTINGS, plain
+from .style import SETTINGS, log_tick_settings, plain
 
 # Each kind, with the options that only some kinds take.
 KINDS = {
@@ -77,26 +77,30 @@ def _note_statuses(scene: Scene) -> None:
     tally = scene.archive.tally
     causes = [cause for cause, count in zip(FAILURES, tally[FIRST_FAILURE:]) if count]
     if causes:
-        scene.note(f"{sum(tally[FIRST_FAILURE:]):,} of {sum(tally):,} failed ({', '.join(causes)})")
-    if tally[0]:
-        scene.note(f"{tally[0]:,} not yet run")
+        scene.note(f"{sum(tally[FIRST_FAILURE:]):,} of {sum(tally[SUCCESS:]):,} failed ({', '.join(causes)})")
+    if tally[PENDING]:
+        scene.note(f"unfinished: {100 * sum(tally[SUCCESS:]) // sum(tally)}% done")
     if int(scene.archive.attribute("shards")) > 1:
         scene.note(f"shard {scene.archive.attribute('shard')}/{scene.archive.attribute('shards')}")
 
 
-def _add_legend(figure: Figure, title: str, above: float) -> None:
-    """A short legend goes on the title's line, where it hides no data."""
+def _add_legend(figure: Figure, title: str, above: float) -> float:
+    """Above the axes, where it hides no data: beside the title if it fits. Returns the title's height."""
     top = figure.axes[0]
-    handles, labels = top.get_legend_handles_labels()
-    if not handles:
-        return
-    points = sum(4.8 * len(label) + 30 for label in labels) + 7.5 * len(title)
-    if points > 72 * (figure.get_figwidth() - 1.5):
-        top.legend(loc="best")
-        return
-    place = top.transAxes + ScaledTranslation(0, above / 72, figure.dpi_scale_trans)
-    tight = {"borderpad": 0, "borderaxespad": 0, "columnspacing": 1.2, "handlelength": 1.5}
-    top.legend(loc="lower right", bbox_to_anchor=(1, 1), bbox_transform=place, ncol=len(labels), **tight)
+    labels = top.get_legend_handles_labels()[1]
+    if not labels:
+        return above
+    room = 72 * (figure.get_figwidth() - (1.3 if figure.axes[-1].get_label() == "<colorbar>" else 0.6))
+    widths = [4.6 * len(label) + 24 for label in labels]  # in points
+    beside = sum(widths) + 7.5 * len(title) + 10 <= room
+    columns = len(labels) if sum(widths) <= room else max(1, int(room // max(widths)))
+    top.legend(
+        loc="lower right" if beside else "lower left",
+        bbox_to_anchor=(float(beside), 1),
+        bbox_transform=top.transAxes + ScaledTranslation(0, above / 72, figure.dpi_scale_trans),
+        ncol=columns,
+    )
+    return above if beside else above + 12 * -(-len(labels) // columns)
 
 
 def _caption(scene: Scene) -> None:
@@ -106,11 +110,10 @@ def _caption(scene: Scene) -> None:
     _note_statuses(scene)
     lines = textwrap.wrap("; ".join(scene.notes), int(17 * (scene.figure.get_figwidth() - 1)))
     top.set_title("\n".join(map(plain, lines)), loc="left", fontsize=7.5, color="#555555")
-    above = 6 + 10.5 * len(lines)
+    above = _add_legend(scene.figure, title, 6 + 10.5 * len(lines))
     if title:
         looks = {"size": 10.5, "weight": "bold", "va": "bottom"}
         top.annotate(plain(title), (0, 1), (0, above), "axes fraction", "offset points", **looks)
-    _add_legend(scene.figure, title, above)
 
 
 def _save(figure: Figure, request: Request) -> None:
@@ -118,7 +121,8 @@ def _save(figure: Figure, request: Request) -> None:
     kind = request.output.suffix.lower()[1:]
     undated = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}[kind]
     picture = io.BytesIO()
-    figure.savefig(picture, format=kind, dpi=request.dpi, metadata=undated)
+    with mpl.rc_context(log_tick_settings(figure)):
+        figure.savefig(picture, format=kind, dpi=request.dpi, metadata=undated)
     partial = request.output.with_name(f"{request.output.name}.{os.getpid()}.partial")
     try:
         try:
@@ -146,6 +150,10 @@ def _apply_range(scene: Scene, kind: str, low: float, high: float) -> None:
 def compose(request: Request, archive: Archive) -> tuple[str, Figure]:
     if request.colormap not in mpl.colormaps:
         raise unknown("colormap", request.colormap, mpl.colormaps)
+    names = ["t", "row", *archive.quantities, *archive.inputs, *archive.histograms]
+    for name, _ in request.label:
+        if name not in names:
+            raise unknown("name", name, names)
     figure = Figure(figsize=request.size or (6.4, 4), layout="constrained")
     scene = Scene(request, archive, archive.grid, figure)
     _apply_where(scene)

@@ -60,6 +60,7 @@ class Request:
     title: str | None
     xlabel: str | None
     ylabel: str | None
+    label: list[tuple[str, str]]
     colormap: str
     size: tuple[float, float] | None
     dpi: int
@@ -95,10 +96,15 @@ def _choice(what: str, text: str, choices: Iterable[str]) -> str:
     return text
 
 
-def _pin(text: str) -> tuple[str, float]:
+def _named(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals:
-        raise argparse.ArgumentTypeError("expected NAME=V")
+        raise argparse.ArgumentTypeError("expected a name, '=' and a value")
+    return name, value
+
+
+def _pin(text: str) -> tuple[str, float]:
+    name, value = _named(text)
     return name, _number(value)
 
 
@@ -162,6 +168,14 @@ def _add_looks(parser: argparse.ArgumentParser) -> None:
     add("--title", metavar="TEXT", help="default: the model's name; '' for none")
     add("--xlabel", metavar="TEXT", help="default: the name of what the axis shows")
     add("--ylabel", metavar="TEXT", help="likewise")
+    add(
+        "--label",
+        metavar="NAME=TEXT",
+        type=_named,
+        action="append",
+        default=[],
+        help="what to call a quantity, an input or t, on axes, keys and captions",
+    )
     add("--colormap", metavar="NAME", default="viridis", help="one of matplotlib's")
     add("--size", metavar="WxH", type=_size, help="in inches (default 6.4x4)")
     add("--dpi", metavar="N", type=lambda t: int(_within(t, 20, 1200)), default=200, help="default 200")

@@ -39,7 +39,9 @@ def _cloud(scene: Scene, quantity: Quantity) -> Indices:
 
 def _draw_curves(scene: Scene, axes: Axes, quantity: Quantity, axis: Axis) -> Floats:
     indices, x = _ascending(axis, scene.budget(most=CURVE_POINTS))
-    scene.note_sample(min(axis.count, scene.budget(most=CURVE_POINTS)), axis.count, f"values of {axis.name}")
+    scene.note_sample(
+        min(axis.count, scene.budget(most=CURVE_POINTS)), axis.count, f"values of {scene.called(axis.name)}"
+    )
     whole, scene.grid = scene.grid, scene.grid.held(axis, 0)
     groups, scene.grid = scene.groups(), whole
     for color, (label, grid) in zip(COLORS, groups):

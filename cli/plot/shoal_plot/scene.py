@@ -36,9 +36,15 @@ class Scene:
         if text not in self.notes:
             self.notes.append(text)
 
+    def called(self, name: str) -> str:
+        return dict(self.request.label).get(name, name)
+
+    def describe(self, axis: Axis, index: int) -> str:
+        return f"{self.input_label(axis.name)} = {axis.values(np.array([index]))[0]:.6g}"
+
     def hold(self, axis: Axis, index: int) -> None:
         self.grid = self.grid.held(axis, index)
-        self.note(axis.describe(index))
+        self.note(self.describe(axis, index))
 
     def hold_others(self, *names: str) -> None:
         """Holds each axis that the picture has no room for, at its middle."""
@@ -53,7 +59,7 @@ class Scene:
         groups = [("", self.grid)]
         for axis in self.grid.varying:
             groups = [
-                (f"{label}, {axis.describe(index)}".removeprefix(", "), grid.held(axis, index))
+                (f"{label}, {self.describe(axis, index)}".removeprefix(", "), grid.held(axis, index))
                 for label, grid in groups
                 for index in range(axis.first, axis.first + axis.count)
             ]
@@ -114,7 +120,7 @@ class Scene:
         return name
 
     def input_label(self, name: str) -> str:
-        return f"initial {name}" if name in self.archive.quantities else name
+        return f"initial {self.called(name)}" if name in self.archive.quantities else self.called(name)
 
     # Reading
 
@@ -133,9 +139,10 @@ class Scene:
 
     def label(self, quantity: Quantity) -> str:
         quantity = self._settled(quantity)
+        name = self.called(quantity.name)
         if quantity.timed:
-            return f"{quantity.name} at t = {self.archive.times[self.time_index()]:.6g}"
-        return f"final {quantity.name}" if quantity.role == "component" else quantity.name
+            return f"{name} at t = {self.archive.times[self.time_index()]:.6g}"
+        return f"final {name}" if quantity.role == "component" else name
 
     def input_values(self, name: str, trajectories: Indices) -> Floats:
         axis, quantity = self.grid.sweep(name), self.archive.inputs[name]

@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from .archive import Quantity
+from .archive import FIRST_FAILURE, Quantity
 from .grid import Grid
 from .request import UsageError
 from .rows import Floats, Indices, is_geometric, spread
 from .scene import FEW, Scene
-from .style import COLORS, color_scale, mark_failures, plain
+from .style import COLORS, INK, color_scale, mark_failures, plain
 
 TIMES = 4000  # more than a picture has pixels
 BANDED = 20  # fewer paths than this have no meaningful quantiles
@@ -73,7 +73,7 @@ def add_key(scene: Scene, panels: list[Axes], lines: LineCollection | None) -> N
 def _draw_bands(axes: Axes, t: Floats, paths: Floats, color: str, label: str) -> None:
     low, lower, median, upper, high = np.nanquantile(paths, [0.05, 0.25, 0.5, 0.75, 0.95], axis=0)
     labels = (None, None) if label else ("25\u201375%", "5\u201395%")
-    axes.plot(t, median, color=color, label=plain(label or "median"), zorder=3)
+    axes.plot(t, median, color=color if label else INK, label=plain(label or "median"), zorder=3)
     axes.fill_between(t, lower, upper, color=color, alpha=0.25, lw=0, label=labels[0])
     axes.fill_between(t, low, high, color=color, alpha=0.14, lw=0, label=labels[1])
 
@@ -104,7 +104,20 @@ def _sample_paths(scene: Scene, quantity: Quantity, grid: Grid, times: slice) ->
     trajectories = grid.sample(scene.budget(count * agents, most=20_000))
     groups = scene.grid.size // grid.size
     scene.note_sample(len(trajectories) * groups, scene.grid.size)
-    return read_paths(scene, quantity, trajectories, times, agents)
+    owners, paths = read_paths(scene, quantity, trajectories, times, agents)
+    drawable = np.isfinite(paths).any(axis=1)
+    return (owners[drawable], paths[drawable]) if drawable.any() else (owners, paths)
+
+
+def _frame_sound_paths(scene: Scene, axes: Axes, quantity: Quantity, times: slice) -> None:
+    """One path that blows up would flatten all the others."""
+    owners, paths = _sample_paths(scene, quantity, scene.grid, times)
+    sound = paths[scene.archive.status(owners) < FIRST_FAILURE]
+    if np.isfinite(sound).any() and axes.get_yscale() == "linear":
+        low, high = np.nanmin(sound), np.nanmax(sound)
+        bottom, top = axes.get_ylim()
+        if high > low:
+            axes.set_ylim(max(bottom, low - 0.2 * (high - low)), min(top, high + 0.2 * (high - low)))
 
 
 def _draw_paths(scene: Scene, axes: Axes, quantity: Quantity, times: slice) -> LineCollection | None:
@@ -131,6 +144,7 @@ def _mark_ends(scene: Scene, axes: Axes, quantity: Quantity, times: slice) -> No
     if quantity.each:
         failed = scene.archive.failures(scene.grid, 200)
         if len(failed):
+            _frame_sound_paths(scene, axes, quantity, times)
             _, paths = read_paths(scene, quantity, failed, times, 1)
             last = np.maximum(np.isfinite(paths).sum(axis=1) - 1, 0)
             ends = scene.archive.quantities["t_end"].each
@@ -145,11 +159,11 @@ def _draw(scene: Scene, quantities: list[Quantity]) -> None:
     panels, times, key = scene.panels(len(quantities)), thinned_times(scene, TIMES), None
     t = scene.archive.times[times]
     for axes, quantity in zip(panels, quantities):
-        scene.name_axis(axes, "y", quantity.name)
+        scene.name_axis(axes, "y", scene.called(quantity.name))
         key = (_draw_paths if quantity.each else _draw_moments)(scene, axes, quantity, times)
         axes.update_datalim(np.column_stack([t, t]), updatey=False)  # the whole span, if all end early
         axes.margins(x=0)
-    scene.name_axis(panels[-1], "x", "t", t[t != 0])
+    scene.name_axis(panels[-1], "x", scene.called("t"), t[t != 0])
     for axes, quantity in zip(panels, quantities):
         _mark_ends(scene, axes, quantity, times)
     add_key(scene, panels, key)

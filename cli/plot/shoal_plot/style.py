@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
 
 from .rows import Floats
 
@@ -26,15 +27,18 @@ SETTINGS: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.formatter.use_mathtext": True,
     "axes.formatter.limits": (-3, 5),
-    "axes.formatter.min_exponent": 3,
     "xtick.labelsize": 8.5,
     "ytick.labelsize": 8.5,
     "xtick.major.width": 0.7,
     "ytick.major.width": 0.7,
     "lines.linewidth": 1.3,
     "legend.fontsize": 8,
-    "legend.framealpha": 0.85,
-    "legend.edgecolor": "none",
+    "legend.frameon": False,
+    "legend.borderpad": 0,
+    "legend.borderaxespad": 0,
+    "legend.columnspacing": 1.0,
+    "legend.handlelength": 1.4,
+    "legend.handletextpad": 0.5,
     "agg.path.chunksize": 20000,
     "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     "svg.fonttype": "none",
@@ -46,6 +50,13 @@ def plain(text: str) -> str:
     """Keeps matplotlib from reading a user's text as mathematics, or as a hidden label."""
     text = "".join(letter if letter.isprintable() else "?" for letter in text).replace("$", r"\$")
     return " " + text if text.startswith("_") else text
+
+
+def log_tick_settings(figure: Figure) -> dict[Any, Any]:
+    """Log axes get plain numbers if all those are short, and else powers of ten throughout."""
+    scales = [axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis) if axis.get_scale() == "log"]
+    short = all(1e-4 < end < 1e4 for axis in scales for end in axis.get_view_interval())
+    return {"axes.formatter.min_exponent": 5 if short else 0}
 
 
 def color_scale(values: Floats, log: bool) -> Normalize:
@@ -68,5 +79,5 @@ def mark_failures(axes: Axes, x: Floats, y: Floats) -> None:
         limits = axes.get_xlim(), axes.get_ylim()
         x = np.clip(np.nan_to_num(x, nan=np.inf), *sorted(limits[0]))
         y = np.clip(np.nan_to_num(y, nan=np.inf), *sorted(limits[1]))
-        axes.plot(x, y, "x", ms=4, mew=0.9, color=FAILED, label="failed", zorder=5)
+        axes.plot(x, y, "x", ms=4, mew=0.9, color=FAILED, label="failed", zorder=5, clip_on=False)
         axes.set(xlim=limits[0], ylim=limits[1])
