@@ -7,7 +7,6 @@ import subprocess
 import h5py
 import numpy as np
 import pytest
-import xarray
 
 KINDS = {
     "plain": "lorenz --time 0:1 --sweep rho=0:28:5 --sweep sigma=9,10,11 -n 2 --save 4",
@@ -29,6 +28,11 @@ def archives(module_shoal):
     module_shoal(f"run {KINDS['events'].replace('0/2', '1/2')} -o rest.h5")
     module_shoal("merge events.h5 rest.h5 --compress -o merged.h5")
     return module_shoal.folder
+
+
+def open_in_xarray(path, engine="h5netcdf", **options):
+    pytest.importorskip({"netcdf4": "netCDF4"}.get(engine, engine))
+    return pytest.importorskip("xarray").open_dataset(path, engine=engine, **options)
 
 
 def items_of(archive, kind):
@@ -54,7 +58,7 @@ def test_every_group_opens_with_labels_in_xarray(archives, name, engine):
     with h5py.File(path) as archive:
         groups = ["/", *(group.name for group in items_of(archive, h5py.Group))]
     for group in groups:
-        with xarray.open_dataset(path, engine=engine, group=group) as data:
+        with open_in_xarray(path, engine, group=group) as data:
             data.load()
             assert not any("phony" in axis for axis in data.dims)
             assert group.startswith("/provenance") or set(data.dims) <= set(data.coords)
@@ -68,10 +72,10 @@ def test_h5dump_reads_it_all(archives, name):
 
 
 def test_labels_select_the_right_values(archives):
-    with xarray.open_dataset(archives / "plain.h5") as data:
+    with open_in_xarray(archives / "plain.h5") as data:
         assert (data.state.sel(component="x", time=0) == 1).all()
         assert data.status.attrs["flag_meanings"].split()[data.status.values[0]] == "success"
-    with xarray.open_dataset(archives / "network.h5") as data:
+    with open_in_xarray(archives / "network.h5") as data:
         assert sorted(data.agent.values) == ["Malmö", "Oslo", "Turku"]
         assert data.state.dims == ("trajectory", "time", "agent", "component")
 

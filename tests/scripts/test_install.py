@@ -65,7 +65,7 @@ def test_the_command_runs_validates_and_plots(prefix, lib, consumer, tmp_path):
     assert str(prefix) in call("ldd", shoal)
     call(shoal, "run", consumer / "decay.c", "--sweep=rate=0:1:5", "--time=0:1", "-o", "a.h5", cwd=tmp_path)
     if (lib / "libshoal_validate.so").exists():
-        call(shoal, "validate", "a.h5", cwd=tmp_path)
+        call(shoal, "validate", "a.h5", "--model", consumer / "decay.c", cwd=tmp_path)
     call(shoal, "plot", "a.h5", "-o", "a.png", cwd=tmp_path)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
     assert ".TH" in (prefix / "share/man/man1/shoal.1").read_text()

@@ -1,10 +1,14 @@
 /* Text tables as people save them: each gives the clean file's values, or an error that names the cause. */
 #include "loading.h"
 
+#include "io/options_text.h"
 #include "io/read/bytes.h"
 
 #include <iconv.h>
+#include <locale.h>
+#include <spawn.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static bool has_clean_values(void)
@@ -70,6 +74,28 @@ TEST(wide_encodings)
         assert_fails(load_table(solver, file_of(wide, sizeof wide - room - 1)), SHOAL_ERROR_INPUT,
                      "middle of a UTF");
     }
+}
+
+/* A driver may have chosen any locale. Few machines have one with a decimal comma, so this makes its own. */
+TEST(a_locale_with_decimal_commas_changes_nothing)
+{
+    const char *source = scratch_file("comma.txt", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\n"
+                                                   "grouping 3\nEND LC_NUMERIC\n");
+    const char *const words[] = {"localedef", "--quiet", "-c", "-i", source, scratch_path("comma"), NULL};
+    pid_t child = 0;
+    if (posix_spawnp(&child, words[0], NULL, NULL, (char *const *)words, environ) == 0)
+        waitpid(child, NULL, 0);
+    setenv("LOCPATH", scratch_path(""), 1);
+    if (!setlocale(LC_NUMERIC, "comma"))
+        skip();
+    assert_string_equal(localeconv()->decimal_point, ",");
+    variants_give_the_clean_values(NULL);
+    assert_ok(shoal_solver_set_option(solver, "time", "0.25:1.5"));
+    Text options = {0};
+    options_describe(&solver->settings, &options);
+    assert_non_null(strstr(text_get(&options), "time 0.25:1.5\n"));
+    text_free(&options);
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
 }
 
 static const Sample faults[] = {
@@ -216,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(variants_give_the_clean_values),
                                        cmocka_unit_test(wide_encodings),
+        cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
                                        cmocka_unit_test(faults_are_named_and_change_nothing),
                                        cmocka_unit_test(names_match_exactly_where_case_matters),
                                        cmocka_unit_test(random_doubles_come_back_in_every_bit),
