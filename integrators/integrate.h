@@ -117,11 +117,7 @@ INLINE void open_pack(const Arguments *arguments, Pack *pack)
         splat((real)(arguments->launch.timeline.direction * arguments->launch.timeline.t0));
 }
 
-#ifndef MIN_BLOCKS
-#define MIN_BLOCKS 1
-#endif
-
-BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, MIN_BLOCKS))
+BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, 1))
 {
     assume_layout(arguments);
     Pack packs[PACKS];

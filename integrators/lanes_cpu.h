@@ -29,9 +29,12 @@ typedef ints mask;
 #define LANE(x, l) (x)[l]
 #define YES (-1)
 #define NO 0
+#define FIRST_LANE(set) __builtin_ctz((unsigned)(set) | 1U << (LANES - 1))
+/* Left to itself, gcc copies the body for each lane, and takes four times as long to compile. */
 #define EACH_LANE_IN(l, lanes_in)                                                                            \
-    for (int l##_set = lane_set(lanes_in), l = 0; l##_set && (l = __builtin_ctz((unsigned)l##_set), 1);      \
-         l##_set &= l##_set - 1)
+    ROLLED                                                                                                   \
+    for (int l##_set = lane_set(lanes_in), l = FIRST_LANE(l##_set); l##_set;                                 \
+         l##_set &= l##_set - 1, l = FIRST_LANE(l##_set))
 #ifdef __clang__
 #define SIMD_LANES(l)                                                                                        \
     _Pragma("clang loop vectorize(assume_safety) unroll(disable)") for (int l = 0; l < LANES; l++)

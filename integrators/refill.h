@@ -8,9 +8,7 @@
 
 /* Lanes refill only every few attempts, unless all are idle. Those of a warp then share the cost of starting,
  * and noisy ones stay in phase, so that they need new normals at the same steps. */
-#ifndef REFILL_PERIOD
 #define REFILL_PERIOD (ON_GPU || SHOAL_N_WIENER ? 4 : 1)
-#endif
 
 /* Attempts between looks at the cancel flag. */
 #define POLL_PERIOD (DIM <= 64 ? 1024 : 16)

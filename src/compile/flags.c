@@ -26,9 +26,6 @@ void flags_for_host(bool clang, bool fast, Text *flags)
     if (!clang)
         text_printf(flags, " --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=4000"
                            " --param=max-peel-branches=1000");
-    /* These passes take a third of the time, and find nothing in a kernel. */
-    if (!clang)
-        text_printf(flags, " -fno-gcse -fno-gcse-after-reload");
 #ifdef __x86_64__
     text_printf(flags, " -mprefer-vector-width=512");
 #endif

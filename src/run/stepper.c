@@ -6,7 +6,6 @@
 #include "model/model.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { GPU_BLOCK = 128, CPU_LANES = 8 };
@@ -86,8 +85,6 @@ void stepper_macros(const Plan *plan, bool gpu, Text *macros)
     /* Only a GPU gains by leaving out the interpolant, and by knowing the layout. */
     define(macros, "INTERPOLATES",
            !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0);
-    if (getenv("SHOAL_TUNE"))
-        text_printf(macros, "%s\n", getenv("SHOAL_TUNE")); // TUNE
     if (!gpu)
         return;
     define(macros, "BLOCK", GPU_BLOCK);
@@ -150,9 +147,6 @@ shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, T
     stepper->parked_bytes = PARKED_BYTES(plan->view.force_count);
     stepper->grid = (Grid){.block = GPU_BLOCK};
     stepper->grid.workers = device->ops->resident(device, &stepper->kernel, stepper->grid);
-    if (getenv("SHOAL_TUNE_BLOCKS"))
-        stepper->grid.workers =
-            atoi(getenv("SHOAL_TUNE_BLOCKS")) * GPU_BLOCK * device->description.units; // TUNE
     return pack_arguments(plan, &stepper->arguments);
 }
 
