@@ -32,6 +32,14 @@ INLINE Supply open_supply(const Launch *launch, Worker worker)
 #if ON_GPU
 INLINE ints take_units(const Launch *launch, Supply *supply, mask idle)
 {
+    /* With no steps to take, all lanes fall idle together, and the counter would set the pace. */
+    if (!SHOAL_MOVES) {
+        const uint32_t workers = gridDim.x * blockDim.x;
+        const uint32_t unit = supply->next + blockIdx.x * blockDim.x + threadIdx.x;
+        supply->next += workers;
+        supply->spent = supply->next >= supply->total;
+        return (ints)unit;
+    }
     const uint32_t takers = __ballot_sync(WHOLE_WARP, idle), lane = threadIdx.x % 32;
     uint32_t first = 0;
     if (lane == 0)
