@@ -37,6 +37,7 @@ typedef struct NetworksLaunch {
     uint32_t *ends;        /* work space: row x link x 2 */
     uint32_t *link_counts; /* for each row */
     Links links;           /* with room for agents + 2 offsets in each row */
+    int32_t staged;        /* whether a GPU counts each row's offsets in shared memory */
     const volatile int32_t *cancel;
 } NetworksLaunch;
 
@@ -54,18 +55,18 @@ typedef struct Pair {
 typedef struct Backlog {
     Pair *games;       /* row x turn; NULL if every game of the sweep waits */
     uint32_t *lengths; /* row x segment */
-    uint32_t *claims;  /* row x slot */
-    uint32_t slots, slot_mask;
+    uint32_t *claims;  /* row x agent */
     uint32_t segment, segments;
     uint32_t intake; /* the segments that join in each round */
     uint32_t round;
 } Backlog;
 
-/* For small networks, the sweeps are cut into `pieces`. Task number piece * count + row plays one of them. */
-typedef struct Tasks {
-    int64_t first, end;
+/* Small networks' sweeps are cut into pieces, which blocks play in turn. Ticket piece * count + row is one. */
+typedef struct Relay {
     uint32_t pieces;
-} Tasks;
+    uint32_t *tickets;         /* taken so far */
+    volatile uint32_t *played; /* pieces of each row */
+} Relay;
 
 typedef struct GamesLaunch {
     Streams streams;
@@ -79,7 +80,7 @@ typedef struct GamesLaunch {
     uint8_t *failed;        /* nonzero for each row that plays no more */
     uint32_t *spoiled;      /* for each row: 0, or 1 + the sweep that made a state non-finite */
     const volatile int32_t *cancel;
-    Tasks tasks;
+    Relay relay;
     Backlog backlog;
 } GamesLaunch;
 

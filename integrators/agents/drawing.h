@@ -1,5 +1,6 @@
-/* Draws a batch's networks. One thread lists a network's links. On a GPU, a warp then sorts them into rows.
- */
+/* Draws a batch's networks, by listing each one's links and then sorting them into rows.
+ *
+ * On a GPU a warp sorts, and grows scale-free networks too. Otherwise one thread works on each network. */
 #ifndef SHOAL_AGENTS_DRAWING_H
 #define SHOAL_AGENTS_DRAWING_H
 
@@ -25,6 +26,51 @@ KERNEL(draw_networks, NetworksLaunch)
 
 #if ON_GPU
 #include "integrators/agents/warp.h"
+
+/* The draw that link_ba makes from word number `word` of the stream. */
+INLINE uint32_t index_from_word(const Generator *g, uint64_t word, uint32_t count)
+{
+    shoal_random rng = shoal_random_open(g->rng.stream, g->rng.purpose, word / 4);
+    for (uint32_t skipped = 0; skipped < word % 4; skipped++)
+        (void)shoal_random_word(&rng);
+    return shoal_random_index(&rng, count);
+}
+
+/* The lanes try the next 32 links of link_ba at once. Those stand that come before the first to copy an end
+ * that is not yet listed, or to repeat a link. Returns how many words that used: a repeat wastes its own. */
+INLINE uint32_t attach_links(Generator *g, uint64_t word)
+{
+    const uint32_t m = g->shape.reach, link = g->links + own_lane(), before = link - link % m;
+    const uint32_t end = index_from_word(g, word + own_lane(), 2 * before);
+    const bool known = link < g->shape.capacity && end < 2 * g->links;
+    const uint32_t target = known ? g->ends[end] : 0;
+    if (known) {
+        g->ends[2 * link] = m + link / m;
+        g->ends[2 * link + 1] = target;
+    }
+    __syncwarp();
+    const uint32_t repeats = __ballot_sync(ALL_LANES, known && leads_to(g, before, link - before, target));
+    const uint32_t stops = repeats | __ballot_sync(ALL_LANES, !known), first_stop = stops & -stops;
+    const uint32_t standing = __popc(first_stop - 1);
+    __syncwarp();
+    g->links += standing;
+    return standing + ((repeats & first_stop) != 0);
+}
+
+KERNEL(grow_networks, NetworksLaunch)
+{
+    for (int64_t row = worker.index / WARP; row < arguments->count; row += worker.count / WARP) {
+        Generator g = open_generator(arguments, row, arguments, 0);
+        if (own_lane() == 0)
+            link_star(&g);
+        g.links = g.shape.reach;
+        __syncwarp();
+        for (uint64_t word = 0; g.links < g.shape.capacity && __all_sync(ALL_LANES, going(&g));)
+            word += attach_links(&g, word);
+        if (own_lane() == 0)
+            arguments->link_counts[row] = g.links < g.shape.capacity ? 0 : g.links;
+    }
+}
 
 INLINE void clear_offsets(const Generator *g)
 {
@@ -67,8 +113,12 @@ INLINE void place_ends(const Generator *g, const Links *links, int64_t row, uint
 /* Games may already be queued when a run is cancelled, so it leaves a valid network, with no links. */
 KERNEL(index_networks, NetworksLaunch)
 {
+    extern __shared__ uint32_t staged_offsets[];
     for (int64_t row = worker.index / WARP; row < arguments->count; row += worker.count / WARP) {
         Generator g = open_generator(arguments, row, arguments, 0);
+        uint32_t *offsets = g.offsets;
+        if (arguments->staged)
+            g.offsets = staged_offsets + threadIdx.x / WARP * (g.shape.agents + 2);
         g.links = arguments->link_counts[row];
         clear_offsets(&g);
         for (uint64_t end = own_lane(); end < 2 * (uint64_t)g.links; end += WARP)
@@ -80,6 +130,8 @@ KERNEL(index_networks, NetworksLaunch)
             place_ends(&g, &arguments->links, row, first);
         if (__any_sync(ALL_LANES, g.stopped))
             clear_offsets(&g);
+        for (uint32_t agent = own_lane(); arguments->staged && agent <= g.shape.agents; agent += WARP)
+            offsets[agent] = g.offsets[agent];
     }
 }
 #endif

@@ -1,7 +1,7 @@
 /* Large networks: the whole GPU plays one sweep, in rounds of two launches.
  *
  * Every waiting game claims its two agents, and the earliest claim on both plays. A warp keeps the waiting
- * games of a segment of turns, in order. A hub gets through one game in each round, so the host stops after a
+ * games of a segment of turns, in order. The segments join over several rounds, so fewer claims are in vain. A hub gets through one game in each round, so the host stops after a
  * fixed number of rounds, and games_block.h plays the rest. */
 
 typedef struct Segment {
@@ -24,7 +24,7 @@ INLINE bool open_segment(const GamesLaunch *launch, Worker worker, Segment *segm
     segment->joining = place >= backlog->round * backlog->intake;
     segment->games = backlog->games + segment->row * launch->agents + segment->first;
     segment->length = backlog->lengths + index;
-    segment->claims = backlog->claims + segment->row * backlog->slots;
+    segment->claims = backlog->claims + segment->row * launch->agents;
     return segment->row < launch->count && place < (backlog->round + 1) * backlog->intake;
 }
 
@@ -42,9 +42,9 @@ INLINE void claim_pair(const GamesLaunch *launch, const Segment *segment, Pair p
     const bool behind = __shfl_up_sync(ALL_LANES, pair.partner, 1) == pair.partner && own_lane() > 0;
     if (pair.partner == NOBODY)
         return;
-    atomicMax(&segment->claims[pair.agent & launch->backlog.slot_mask], claim_of(launch, pair.agent));
+    atomicMax(&segment->claims[pair.agent], claim_of(launch, pair.agent));
     if (!behind)
-        atomicMax(&segment->claims[pair.partner & launch->backlog.slot_mask], claim_of(launch, pair.agent));
+        atomicMax(&segment->claims[pair.partner], claim_of(launch, pair.agent));
 }
 
 INLINE void keep_waiting(const Segment *segment, Pair pair, uint32_t *kept)
@@ -107,8 +107,8 @@ KERNEL(games_play, GamesLaunch)
     for (uint32_t done = 0; done < length; done += WARP) {
         Pair pair = waiting_at(&segment, done + own_lane(), length);
         const uint32_t claim = claim_of(arguments, pair.agent);
-        if (pair.partner != NOBODY && segment.claims[pair.agent & arguments->backlog.slot_mask] == claim &&
-            segment.claims[pair.partner & arguments->backlog.slot_mask] == claim) {
+        if (pair.partner != NOBODY && segment.claims[pair.agent] == claim &&
+            segment.claims[pair.partner] == claim) {
             const Game game = deal_game(&r, pair.agent, pair.partner, arguments->sweep);
             const Traits pa = traits_of(&r, pair.agent), pb = traits_of(&r, pair.partner);
             Taint taint = 0;

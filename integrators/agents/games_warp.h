@@ -17,6 +17,8 @@ INLINE real *cell(const Board *board, int column, uint32_t agent)
 
 INLINE void load_board(const Board *board, const Realisation *r)
 {
+    for (uint32_t slot = own_lane(); slot < MARKS; slot += WARP)
+        board->marks[slot] = 0;
 #pragma unroll 4
     for (uint32_t agent = own_lane(); agent < r->agents; agent += WARP) {
         const Traits traits = traits_of(r, agent);
@@ -33,7 +35,6 @@ INLINE void store_board(const Board *board, const Realisation *r)
     for (uint32_t agent = own_lane(); agent < r->agents; agent += WARP)
         EACH_INDEX (k, SHOAL_N_STATES)
             states_of(r, agent)[k] = (double)*cell(board, k, agent);
-    __syncwarp();
 }
 
 INLINE Traits traits_on(const Board *board, const Realisation *r, uint32_t agent)
@@ -61,23 +62,9 @@ INLINE void play_on(const Board *board, const Realisation *r, const Game *game, 
 /* 0 for a number past the last lane. */
 INLINE uint32_t bit_of(uint32_t lane) { return __funnelshift_lc(0, 1, lane); }
 
-#if CHAINED
-INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t partner, uint32_t sweep)
-{
-    const uint32_t place = partner == NOBODY ? own_lane() : partner - first, base = sweep << 16 | first;
-    const uint32_t shared = WARP + place % SHARED_MARKS;
-    const uint32_t slot = place >= own_lane() ? min(place, shared) : shared;
-    const uint32_t rival = bit_of(atomicExch(&board->marks[slot], base + own_lane()) - base);
-    __syncwarp();
-    const uint32_t caller = bit_of(board->marks[own_lane()] - base);
-    __syncwarp();
-    const bool disorder = __any_sync(ALL_LANES, rival > lanes_below());
-    return (disorder ? ALL_LANES : rival | caller | bit_of(place)) & lanes_below();
-}
-#else
 /* The lanes that must play before this one. The window's own agents have a slot each. The others share slots,
  * which adds some lanes, and costs only time. */
-INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t partner, uint32_t sweep)
+INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t partner)
 {
     const uint32_t place = partner - first;
     uint32_t *slot = &board->marks[min(place, WARP + place % SHARED_MARKS)];
@@ -90,7 +77,6 @@ INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t p
     __syncwarp();
     return (rivals | callers | bit_of(place)) & lanes_below();
 }
-#endif
 
 /* `after` gets the states that this lane's game leaves. */
 INLINE void play_window(const Board *board, const Realisation *r, const Game *game, uint32_t predecessors,
@@ -99,12 +85,12 @@ INLINE void play_window(const Board *board, const Realisation *r, const Game *ga
     const bool plays = game->partner != NOBODY;
     const Traits traits[2] = {traits_on(board, r, plays ? game->agent : 0),
                               traits_on(board, r, plays ? game->partner : 0)};
-    bool waits = CHAINED || plays;
+    bool waits = plays;
     uint32_t waiting = __ballot_sync(ALL_LANES, waits);
     do {
         const bool blocked = waiting & predecessors;
         waiting = __ballot_sync(ALL_LANES, waits & blocked);
-        if (waits & !blocked & (plays | !CHAINED))
+        if (waits & !blocked)
             play_on(board, r, game, traits, &after[0], &after[1]);
         waits &= blocked;
         __syncwarp();
@@ -125,8 +111,14 @@ typedef struct Hand {
 
 INLINE void look_ahead(Hand *hand, const Realisation *r, uint32_t first)
 {
+    if (r->complete || first + WINDOWS * WARP > r->agents) {
+        EACH_INDEX (w, WINDOWS)
+            hand->ahead[w] = choice_of(r, first + w * WARP + own_lane());
+        return;
+    }
+    const uint32_t *offsets = r->offsets + (first + own_lane());
     EACH_INDEX (w, WINDOWS)
-        hand->ahead[w] = choice_of(r, first + w * WARP + own_lane());
+        hand->ahead[w] = Choice{offsets[w * WARP], offsets[w * WARP + 1]};
 }
 
 INLINE void draw_hand(Hand *hand, const Realisation *r, uint32_t first, uint32_t sweep)
@@ -161,7 +153,7 @@ INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep
         const Hand hand = next;
         uint32_t predecessors[WINDOWS];
         EACH_INDEX (w, WINDOWS)
-            predecessors[w] = find_predecessors(board, first + w * WARP, hand.games[w].partner, sweep);
+            predecessors[w] = find_predecessors(board, first + w * WARP, hand.games[w].partner);
         if (PREFETCH)
             draw_hand(&next, r, first + WINDOWS * WARP, sweep);
         EACH_INDEX (w, WINDOWS) {
@@ -173,45 +165,54 @@ INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep
     return __any_sync(ALL_LANES, is_spoiled(taint));
 }
 
-/* Returns false if the run is cancelled. */
-INLINE bool play_task(const GamesLaunch *launch, const Board *board, int64_t task, bool complete,
-                      uint32_t *effort)
+INLINE void play_piece(const GamesLaunch *launch, int64_t row, uint64_t piece, bool complete)
 {
-    const uint64_t piece = task / launch->count;
-    const int64_t row = task - piece * launch->count;
-    if (launch->failed[row])
-        return true;
+    uint32_t *marks = (uint32_t *)shared_memory;
+    const Board board = {marks, (real *)(marks + MARKS), launch->agents};
     Realisation r = open_realisation(launch, row);
     r.narrow = true; /* as any network that fits here is */
     r.complete = complete;
-    uint32_t sweep = launch->sweep + (uint32_t)(piece * launch->sweeps / launch->tasks.pieces);
-    const uint32_t end = launch->sweep + (uint32_t)((piece + 1) * launch->sweeps / launch->tasks.pieces);
-    load_board(board, &r);
+    uint32_t sweep = launch->sweep + (uint32_t)(piece * launch->sweeps / launch->relay.pieces), effort = 0;
+    const uint32_t end = launch->sweep + (uint32_t)((piece + 1) * launch->sweeps / launch->relay.pieces);
+    load_board(&board, &r);
     for (; sweep < end; sweep++) {
-        if (poll_is_due(effort, r.agents + WARP) && __any_sync(ALL_LANES, *launch->cancel))
-            return false;
-        if (sweep_board(board, &r, sweep)) {
+        if (poll_is_due(&effort, r.agents + WARP) && __any_sync(ALL_LANES, *launch->cancel))
+            break;
+        if (sweep_board(&board, &r, sweep)) {
             if (own_lane() == 0)
                 fail_realisation(launch, row, sweep);
             break;
         }
     }
-    store_board(board, &r);
-    return true;
+    store_board(&board, &r);
+}
+
+/* Blocks take tickets as they start, so the one with a row's previous piece is running or has ended. */
+INLINE uint32_t await_ticket(const GamesLaunch *launch)
+{
+    const uint32_t rows = (uint32_t)launch->count;
+    const uint32_t ticket = __shfl_sync(ALL_LANES, own_lane() ? 0 : atomicAdd(launch->relay.tickets, 1), 0);
+    while (__any_sync(ALL_LANES, launch->relay.played[ticket % rows] != ticket / rows))
+        __nanosleep(500);
+    __threadfence();
+    return ticket;
 }
 
 /* `complete` is a constant in each kernel, which spares the draws a test. */
-INLINE void play_tasks(const GamesLaunch *launch, bool complete)
+INLINE void play_ticket(const GamesLaunch *launch, bool complete)
 {
-    uint32_t *marks = (uint32_t *)shared_memory;
-    const Board board = {marks, (real *)(marks + MARKS), launch->agents};
-    for (uint32_t slot = own_lane(); slot < MARKS; slot += WARP)
-        marks[slot] = CHAINED ? NOBODY : 0;
-    uint32_t effort = 0;
-    for (int64_t task = launch->tasks.first + blockIdx.x; task < launch->tasks.end; task += gridDim.x)
-        if (!play_task(launch, &board, task, complete, &effort))
-            return;
+    const bool relayed = launch->relay.pieces > 1;
+    const uint32_t ticket = relayed ? await_ticket(launch) : blockIdx.x;
+    const uint32_t row = ticket % (uint32_t)launch->count, piece = ticket / (uint32_t)launch->count;
+    if (!launch->failed[row])
+        play_piece(launch, row, piece, complete);
+    if (!relayed)
+        return;
+    __threadfence();
+    __syncwarp();
+    if (own_lane() == 0)
+        launch->relay.played[row] = piece + 1;
 }
 
-BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_tasks(arguments, false); }
-BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_tasks(arguments, true); }
+BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_ticket(arguments, false); }
+BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_ticket(arguments, true); }

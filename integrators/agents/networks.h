@@ -90,12 +90,17 @@ INLINE void link_er(Generator *g)
     }
 }
 
+INLINE void link_star(Generator *g)
+{
+    for (uint32_t leaf = 0; leaf < g->shape.reach; leaf++)
+        add_link(g, g->shape.reach, leaf);
+}
+
 /* Barabasi and Albert's growth from a star. An agent appears among the ends as often as its degree. */
 INLINE void link_ba(Generator *g)
 {
     const uint32_t m = g->shape.reach;
-    for (uint32_t leaf = 0; leaf < m; leaf++)
-        add_link(g, m, leaf);
+    link_star(g);
     for (uint32_t agent = m + 1; agent < g->shape.agents && !g->stopped; agent++) {
         const uint32_t before = g->links;
         while (g->links < before + m && going(g)) {

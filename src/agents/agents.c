@@ -39,9 +39,7 @@ static void carve_work(Work *work, const Plan *plan, const Stepper *stepper, Car
     stepping->agent_params =
         carve(carver, agents * shoal_model_count(plan->view.model, SHOAL_PARAM), sizeof(double));
     work->networks = networks_carve(plan, carver);
-    work->games.failed = carve(carver, 1, sizeof(uint8_t));
-    work->games.spoiled = carve(carver, 1, sizeof(uint32_t));
-    work->games.backlog = games_carve(plan, carver);
+    work->games = games_carve(plan, carver);
     work->outcomes.partial = carve(carver, divide_up(agents, FOLD), sizeof(Outcome));
     work->outcomes.halts = carve(carver, 1, sizeof(uint64_t));
     work->outcomes.reached = carve(carver, 1, sizeof(int64_t));

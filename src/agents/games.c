@@ -9,7 +9,11 @@
 
 enum {
     FEWEST_FOR_GRID = 1 << 15, /* agents; with fewer, a sweep's launches cost more than its games */
-    SHORTEST_SEGMENT = 128
+    SHORTEST_SEGMENT = 128,    /* turns */
+    SMALLEST_STAGE = 1 << 20,  /* turns that join a large sweep in one round */
+    MOST_STAGES = 8,
+    WAVES = 16,        /* of blocks, that small networks' sweeps are cut into */
+    SHORTEST_PIECE = 8 /* sweeps */
 };
 
 static int64_t tune(const char *name, int64_t otherwise)
@@ -77,8 +81,8 @@ shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
     const int64_t real_bytes = view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double);
     games->state_bytes = real_bytes * shoal_model_count(view->model, SHOAL_STATE);
     games->own_param_bytes = real_bytes * list_own_params(plan, &macros);
-    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define CHAINED %d\n#define PREFETCH %d\n", (int)tune("SHOAL_TUNE_WINDOWS", 2),
-                (int)tune("SHOAL_TUNE_LEAST", 24), (int)tune("SHOAL_TUNE_CHAINED", 0), (int)tune("SHOAL_TUNE_PREFETCH", 0));
+    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define PREFETCH %d\n", (int)tune("SHOAL_TUNE_WINDOWS", 4),
+                (int)tune("SHOAL_TUNE_LEAST", 20), (int)tune("SHOAL_TUNE_PREFETCH", 0));
     const Recipe recipe = {"integrators/agents/games.h", view->model, view->precision, view->fast,
                            text_get(&macros)};
     const shoal_code code = macros.failed ? FAIL_MEMORY() : find_kernels(games, &recipe, device);
@@ -86,14 +90,17 @@ shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
     return code;
 }
 
-Backlog games_carve(const Plan *plan, Carver *carver)
+GamesLaunch games_carve(const Plan *plan, Carver *carver)
 {
     const int64_t agents = plan->view.agents >= FEWEST_FOR_GRID ? plan->view.agents : 0;
-    Backlog backlog = {0};
-    backlog.games = carve(carver, agents, sizeof(Pair));
-    backlog.lengths = carve(carver, divide_up(agents, SHORTEST_SEGMENT), sizeof(uint32_t));
-    backlog.claims = carve(carver, agents, sizeof(uint32_t));
-    return backlog;
+    GamesLaunch launch = {0};
+    launch.failed = carve(carver, 1, sizeof(uint8_t));
+    launch.spoiled = carve(carver, 1, sizeof(uint32_t));
+    launch.relay.tickets = carve(carver, 2, sizeof(uint32_t)); /* and `played`, which follows it */
+    launch.backlog.games = carve(carver, agents, sizeof(Pair));
+    launch.backlog.lengths = carve(carver, divide_up(agents, SHORTEST_SEGMENT), sizeof(uint32_t));
+    launch.backlog.claims = carve(carver, agents, sizeof(uint32_t));
+    return launch;
 }
 
 /* ---- Launching ---- */
@@ -115,37 +122,26 @@ static size_t warp_shared_bytes(const Games *games, int64_t agents)
            (size_t)(agents * (games->state_bytes + games->own_param_bytes));
 }
 
-/* A wave takes as long when it is nearly empty as when it is full. Cutting the sweeps into pieces lets the
- * last rows of one piece share a wave with the first rows of the next. A task's start costs about a sweep. */
+/* Networks differ in pace, and the last wave of blocks leaves much of the device idle. Cutting the sweeps into
+ * pieces makes that wave short. A piece's start costs about a sweep. */
 static uint32_t pieces_for(int64_t rows, int64_t resident, int64_t sweeps)
 {
-    int64_t best = 1, least = divide_up(rows, resident) * (sweeps + 1);
-    for (int64_t pieces = 2; rows > resident && pieces <= min_i64(sweeps, tune("SHOAL_TUNE_PIECES", 12));
-         pieces++) {
-        const int64_t cost = divide_up(rows * pieces, resident) * (divide_up(sweeps, pieces) + 1);
-        if (cost < least - least / 32) {
-            best = pieces;
-            least = cost;
-        }
-    }
-    return (uint32_t)best;
+    const int64_t wanted = tune("SHOAL_TUNE_WAVES", WAVES) * resident / rows;
+    return rows > resident ? (uint32_t)max_i64(min_i64(wanted, sweeps / SHORTEST_PIECE), 1) : 1;
 }
 
 static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch)
 {
     const Kernel *kernel = launch.links.offsets ? &games->warp : &games->warp_complete;
-    Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents)};
-    const int64_t resident = resident_blocks(job, kernel, grid);
-    const uint32_t pieces = pieces_for(job->count, resident, launch.sweeps);
-    const int64_t tasks = job->count * pieces, blocks = blocks_per_wave(tasks, resident);
-    /* A row's pieces must be in separate launches, which keeps them in order. */
-    const int64_t per_launch = pieces > 1 ? blocks : tasks;
-    grid.workers = blocks * WARP;
-    for (int64_t first = 0; first < tasks; first += per_launch) {
-        launch.tasks = (Tasks){first, min_i64(first + per_launch, tasks), pieces};
-        TRY(job_launch(job, kernel, grid, &launch));
-    }
-    return SHOAL_OK;
+    Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents) + tune("SHOAL_TUNE_PAD", 0)};
+    Relay *relay = &launch.relay;
+    relay->pieces = pieces_for(job->count, resident_blocks(job, kernel, grid), launch.sweeps);
+    relay->played = relay->tickets + 1;
+    if (relay->pieces > 1)
+        TRY(job->device->ops->fill(job->device, job->queue, relay->tickets, 0,
+                                   (size_t)(job->count + 1) * sizeof(uint32_t)));
+    grid.workers = job->count * relay->pieces * WARP;
+    return job_launch(job, kernel, grid, &launch);
 }
 
 /* A window much wider than an eighth of the network has many conflicts. Its table is at most half full. */
@@ -157,8 +153,7 @@ static shoal_code enqueue_blocks(const Games *games, Job *job, GamesLaunch launc
     while (block > 128 &&
            (block > (int)launch.agents / 8 || 4 * block * seat_bytes > job->device->max_shared / 2))
         block /= 2;
-    block = (int)tune("SHOAL_TUNE_BLOCK", block);
-    launch.seats = (uint32_t)(tune("SHOAL_TUNE_SPREAD", 4) * block);
+    launch.seats = 4 * (uint32_t)block;
     Grid grid = {.block = block, .shared = launch.seats * seat_bytes};
     grid.workers = blocks_per_wave(job->count, resident_blocks(job, &games->block, grid)) * block;
     return job_launch(job, &games->block, grid, &launch);
@@ -168,7 +163,7 @@ static shoal_code enqueue_blocks(const Games *games, Job *job, GamesLaunch launc
  * kernel's. A claim holds the round in the bits that the agent leaves free. */
 static uint32_t rounds_for(uint32_t agents, uint32_t stages)
 {
-    const double worthwhile = 5 + stages + sqrt(agents / (double)tune("SHOAL_TUNE_WORTH", 8000));
+    const double worthwhile = 5 + stages + sqrt(agents / 8000.0);
     return (uint32_t)fmin(worthwhile, ldexp(1, __builtin_clz(agents - 1)));
 }
 
@@ -177,24 +172,24 @@ static shoal_code enqueue_grid_sweep(const Games *games, Job *job, GamesLaunch l
     Backlog *backlog = &launch.backlog;
     const Grid grid = {.workers = job->count * backlog->segments * WARP, .block = 128};
     TRY(job->device->ops->fill(job->device, job->queue, backlog->claims, 0,
-                               (size_t)job->count * backlog->slots * sizeof(uint32_t)));
+                               (size_t)job->count * launch.agents * sizeof(uint32_t)));
     const uint32_t stages = (uint32_t)divide_up(backlog->segments, backlog->intake);
     for (backlog->round = 0; backlog->round < rounds_for(launch.agents, stages); backlog->round++) {
         TRY(job_launch(job, backlog->round < stages ? &games->draw : &games->claim, grid, &launch));
         TRY(job_launch(job, &games->play, grid, &launch));
     }
-    return tune("SHOAL_TUNE_NOTAIL", 0) ? SHOAL_OK : enqueue_blocks(games, job, launch);
+    return enqueue_blocks(games, job, launch);
 }
 
 static shoal_code enqueue_grid(const Games *games, Job *job, GamesLaunch launch)
 {
-    const int64_t warps = tune("SHOAL_TUNE_WARPS", 48) * job->device->description.units;
-    const int64_t segment = max_i64(round_up(job->count * launch.agents / warps, WARP), SHORTEST_SEGMENT);
+    const int64_t turns = job->count * launch.agents;
+    const int64_t stages = min_i64(divide_up(turns, SMALLEST_STAGE), MOST_STAGES);
+    const int64_t warps = 24 * max_i64(stages, 2) * job->device->description.units;
+    const int64_t segment = max_i64(round_up(turns / warps, WARP), SHORTEST_SEGMENT);
     launch.backlog.segment = (uint32_t)segment;
     launch.backlog.segments = (uint32_t)divide_up(launch.agents, segment);
-    launch.backlog.intake = (uint32_t)divide_up(launch.backlog.segments, tune("SHOAL_TUNE_STAGES", 1));
-    launch.backlog.slot_mask = (1U << tune("SHOAL_TUNE_CLAIMS", 27)) - 1;
-    launch.backlog.slots = (uint32_t)min_i64(launch.agents, launch.backlog.slot_mask + 1);
+    launch.backlog.intake = (uint32_t)divide_up(launch.backlog.segments, stages);
     const uint32_t end = launch.sweep + launch.sweeps;
     for (launch.sweeps = 1; launch.sweep < end; launch.sweep++)
         TRY(enqueue_grid_sweep(games, job, launch));
@@ -217,7 +212,7 @@ static Player choose_player(const Games *games, const Job *job, const GamesLaunc
 
 shoal_code games_enqueue(const Games *games, Job *job, const GamesLaunch *launch)
 {
-    const Player player = (Player)tune("SHOAL_TUNE_PLAYER", choose_player(games, job, launch));
+    const Player player = choose_player(games, job, launch);
     if (player == BY_GRID)
         return enqueue_grid(games, job, *launch);
     GamesLaunch whole = *launch;

@@ -12,6 +12,8 @@
 /* A GPU thread draws a network about this many times slower than the host does. */
 enum { FEWEST_DRAWN_ON_GPU = 24 };
 
+enum { INDEXING_WARPS = 4 }; /* in a block */
+
 INLINE bool generator_interrupted(const void *watch)
 {
     const Device *device = watch;
@@ -126,8 +128,10 @@ static shoal_code upload_shared(Networks *networks, const Plan *plan, Device *de
 
 shoal_code networks_prepare(Networks *networks, const Plan *plan, Device *device)
 {
-    if (is_random(&plan->settings->network) && device_is_gpu(device))
+    if (is_random(&plan->settings->network) && device_is_gpu(device)) {
+        TRY(realisation_kernel(device, "grow_networks", &networks->grow));
         TRY(realisation_kernel(device, "index_networks", &networks->index));
+    }
     if (is_random(&plan->settings->network))
         return realisation_kernel(device, "draw_networks", &networks->draw);
     if (plan->settings->network.kind == SHOAL_NETWORK_COMPLETE)
@@ -167,15 +171,23 @@ static shoal_code draw_and_upload(const Job *job, const NetworksLaunch *launch, 
         (char *)links->neighbours + (size_t)(row * links->neighbour_stride) * neighbour_size(links));
 }
 
-/* The threads of a warp wait for each other's scattered loads, so warps are filled only as far as they must
- * be. */
-static shoal_code draw_on_gpu(const Networks *networks, Job *job, const NetworksLaunch *launch)
+/* The threads of a warp wait for each other's scattered loads, so warps are no fuller than they must be. */
+static shoal_code list_on_gpu(const Networks *networks, Job *job, const NetworksLaunch *launch)
 {
-    const char *tuned = getenv("SHOAL_TUNE_DRAW");
-    const int64_t warps = (tuned ? strtoll(tuned, NULL, 10) : 8) * job->device->description.units;
+    if (launch->shape.kind == SHAPE_BA)
+        return job_launch_items(job, &networks->grow, job->count * WARP, launch);
+    const int64_t warps = 8 * (int64_t)job->device->description.units;
     const Grid sparse = {.workers = job->count, .block = (int)min_i64(divide_up(job->count, warps), WARP)};
-    TRY(job_launch(job, &networks->draw, sparse, launch));
-    return job_launch_items(job, &networks->index, job->count * WARP, launch);
+    return job_launch(job, &networks->draw, sparse, launch);
+}
+
+static shoal_code draw_on_gpu(const Networks *networks, Job *job, NetworksLaunch *launch)
+{
+    const size_t bytes = INDEXING_WARPS * (size_t)launch->links.offset_stride * sizeof(uint32_t);
+    launch->staged = bytes <= job->device->max_shared / 4;
+    const Grid grid = {job->count * WARP, INDEXING_WARPS * WARP, launch->staged ? bytes : 0};
+    TRY(list_on_gpu(networks, job, launch));
+    return job_launch(job, &networks->index, grid, launch);
 }
 
 shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *launch)

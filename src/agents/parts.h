@@ -37,7 +37,7 @@ shoal_code realisation_kernel(Device *device, const char *name, Kernel *kernel);
 /* ---- Networks ---- */
 
 typedef struct Networks {
-    Kernel draw, index;         /* the CPU has only the first */
+    Kernel draw, grow, index;   /* the CPU has only the first */
     Buffer offsets, neighbours; /* of a network that all realisations share */
 } Networks;
 
@@ -56,7 +56,7 @@ typedef struct Games {
 } Games;
 
 shoal_code games_prepare(Games *games, const Plan *plan, Device *device);
-Backlog games_carve(const Plan *plan, Carver *carver);
+GamesLaunch games_carve(const Plan *plan, Carver *carver);
 shoal_code games_enqueue(const Games *games, Job *job, const GamesLaunch *launch);
 
 /* ---- Population figures ---- */

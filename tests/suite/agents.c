@@ -29,7 +29,7 @@ TEST(every_kind_of_network)
 TEST(many_tiny_networks) { check("yard_sale", SWEEPS(3), "er:5:2", 12000); }
 
 /* A little more than an H100 holds at once, so that the sweeps are cut into pieces. */
-TEST(a_second_wave_of_networks) { check("yard_sale", SWEEPS(17), "ba:33:2", 4400); }
+TEST(a_second_wave_of_networks) { check("yard_sale", SWEEPS(25), "ba:33:2", 4400); }
 
 /* One draw in 2.3 million among 1,999 neighbours would be biased, and is made again: about nine here. */
 TEST(redrawn_partners) { check("yard_sale", SWEEPS(500), "complete:2000", 20); }
@@ -39,6 +39,7 @@ TEST(medium_networks)
     check("barter.c", SWEEPS(3) VARIED, "ba:9000:2", 3);
     check("yard_sale", SWEEPS(3), "ring:20000:4", 2);
     check("yard_sale", SWEEPS(2), "er:66000:2", 25);
+    check("yard_sale", SWEEPS(1), "ba:5000:3", 25);
 }
 
 TEST(large_networks)
@@ -46,6 +47,7 @@ TEST(large_networks)
     check("barter.c", SWEEPS(3) VARIED "--save 2", "ba:40000:1", 3);
     check("yard_sale", SWEEPS(2), "ring:65536:4", 1);
     check("yard_sale", SWEEPS(2), "complete:65537", 2);
+    check("yard_sale", SWEEPS(2), "ba:400000:2", 6); /* their games join in three rounds */
 }
 
 TEST(a_million_agents)
@@ -169,7 +171,7 @@ TEST(batches_threads_and_shards_change_no_bit)
 TEST(racecheck)
 {
     check("yard_sale", SWEEPS(2) "--population w:gini", "ba:200:2", 30);
-    check("yard_sale", SWEEPS(2), "complete:70", 2);
+    check("yard_sale", SWEEPS(16), "complete:17", 4300);
     check("yard_sale", SWEEPS(1), "ring:4:2", 9000);
     check("barter.c", SWEEPS(1) VARIED, "ring:2100:4", 1);
     check("yard_sale", SWEEPS(1) "--population w:gini", "ba:3000:2", 1);
@@ -192,6 +194,10 @@ TEST(long_runs_can_be_cancelled)
         assert_ok(shoal_solver_set_option(run.solver, "network", networks[i]));
         assert_int_equal(shoal_solver_run(run.solver, &run.results), SHOAL_CANCELLED);
     }
+    assert_ok(shoal_solver_set_option(run.solver, "network", "ba:33:2"));
+    assert_ok(shoal_solver_set_repeats(run.solver, 4400));
+    assert_ok(shoal_solver_set_batch(run.solver, 4400));
+    assert_int_equal(shoal_solver_run(run.solver, &run.results), SHOAL_CANCELLED);
     assert_ok(shoal_solver_set_progress(run.solver, NULL, NULL));
     run_again(&run, "--time 0:2");
     assert_serial(&run, NULL);
