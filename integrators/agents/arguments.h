@@ -61,7 +61,8 @@ typedef struct Backlog {
     uint32_t round;
 } Backlog;
 
-/* Small networks' sweeps are cut into pieces, which blocks play in turn. Ticket piece * count + row is one. */
+/* Small networks' sweeps are cut into pieces, which blocks play in turn. Ticket piece * count + row is one.
+ */
 typedef struct Relay {
     uint32_t pieces;
     uint32_t *tickets;         /* taken so far */

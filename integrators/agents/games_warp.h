@@ -157,7 +157,8 @@ INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep
         if (PREFETCH)
             draw_hand(&next, r, first + WINDOWS * WARP, sweep);
         EACH_INDEX (w, WINDOWS) {
-            const Game game = {first + w * WARP + own_lane(), hand.games[w].partner, sweep, hand.games[w].block};
+            const Game game = {first + w * WARP + own_lane(), hand.games[w].partner, sweep,
+                               hand.games[w].block};
             play_window(board, r, &game, predecessors[w], after);
             inspect(&after[0], &after[1], &taint);
         }
@@ -214,5 +215,11 @@ INLINE void play_ticket(const GamesLaunch *launch, bool complete)
         launch->relay.played[row] = piece + 1;
 }
 
-BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_ticket(arguments, false); }
-BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS)) { play_ticket(arguments, true); }
+BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS))
+{
+    play_ticket(arguments, false);
+}
+BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS))
+{
+    play_ticket(arguments, true);
+}

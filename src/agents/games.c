@@ -81,8 +81,9 @@ shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
     const int64_t real_bytes = view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double);
     games->state_bytes = real_bytes * shoal_model_count(view->model, SHOAL_STATE);
     games->own_param_bytes = real_bytes * list_own_params(plan, &macros);
-    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define PREFETCH %d\n", (int)tune("SHOAL_TUNE_WINDOWS", 4),
-                (int)tune("SHOAL_TUNE_LEAST", 20), (int)tune("SHOAL_TUNE_PREFETCH", 0));
+    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define PREFETCH %d\n",
+                (int)tune("SHOAL_TUNE_WINDOWS", 4), (int)tune("SHOAL_TUNE_LEAST", 20),
+                (int)tune("SHOAL_TUNE_PREFETCH", 0));
     const Recipe recipe = {"integrators/agents/games.h", view->model, view->precision, view->fast,
                            text_get(&macros)};
     const shoal_code code = macros.failed ? FAIL_MEMORY() : find_kernels(games, &recipe, device);
@@ -118,12 +119,11 @@ static int64_t blocks_per_wave(int64_t tasks, int64_t resident)
 
 static size_t warp_shared_bytes(const Games *games, int64_t agents)
 {
-    return MARKS * sizeof(uint32_t) +
-           (size_t)(agents * (games->state_bytes + games->own_param_bytes));
+    return MARKS * sizeof(uint32_t) + (size_t)(agents * (games->state_bytes + games->own_param_bytes));
 }
 
-/* Networks differ in pace, and the last wave of blocks leaves much of the device idle. Cutting the sweeps into
- * pieces makes that wave short. A piece's start costs about a sweep. */
+/* Networks differ in pace, and the last wave of blocks leaves much of the device idle. Cutting the sweeps
+ * into pieces makes that wave short. A piece's start costs about a sweep. */
 static uint32_t pieces_for(int64_t rows, int64_t resident, int64_t sweeps)
 {
     const int64_t wanted = tune("SHOAL_TUNE_WAVES", WAVES) * resident / rows;
@@ -133,7 +133,8 @@ static uint32_t pieces_for(int64_t rows, int64_t resident, int64_t sweeps)
 static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch)
 {
     const Kernel *kernel = launch.links.offsets ? &games->warp : &games->warp_complete;
-    Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents) + tune("SHOAL_TUNE_PAD", 0)};
+    Grid grid = {.block = WARP,
+                 .shared = warp_shared_bytes(games, launch.agents) + tune("SHOAL_TUNE_PAD", 0)};
     Relay *relay = &launch.relay;
     relay->pieces = pieces_for(job->count, resident_blocks(job, kernel, grid), launch.sweeps);
     relay->played = relay->tickets + 1;

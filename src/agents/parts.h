@@ -52,7 +52,7 @@ shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *
 
 typedef struct Games {
     Kernel serial, warp, warp_complete, block, draw, claim, play; /* the CPU has only the first */
-    int64_t state_bytes, own_param_bytes;          /* of each agent */
+    int64_t state_bytes, own_param_bytes;                         /* of each agent */
 } Games;
 
 shoal_code games_prepare(Games *games, const Plan *plan, Device *device);

@@ -178,6 +178,21 @@ TEST(a_game_can_fail_its_realisation)
     check_spoiled("-D FLOWING", 50);
 }
 
+/* So many networks that a GPU cuts their sweeps into pieces. */
+TEST(a_failed_realisation_plays_no_later_sweep)
+{
+    Run run =
+        run_model("fragile.c", "--time 0:32 --exchange-every 1 --network ring:20:2 --sweep limit=3,16,0 "
+                               "-n 1500 --batch 4500");
+    const double ends[] = {3, 16, 32};
+    for (int64_t row = 0; row < 4500; row++) {
+        assert_int_equal(run.results->status[row], row < 3000 ? SHOAL_NON_FINITE : SHOAL_SUCCESS);
+        assert_near(run.results->t_end[row], ends[row / 1500], 0);
+        assert_near(run.results->state_end[row * 40 + 39], ends[row / 1500], 0);
+    }
+    run_close(&run);
+}
+
 TEST(unsound_runs_are_refused)
 {
     const char *base = "--time 0:1 --exchange-every 1 --network ring:8:2";
@@ -202,6 +217,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(forcing_reaches_the_equations),
         cmocka_unit_test(the_first_agent_to_fail_fails_its_realisation),
         cmocka_unit_test(a_game_can_fail_its_realisation),
+        cmocka_unit_test(a_failed_realisation_plays_no_later_sweep),
         cmocka_unit_test(unsound_runs_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
