@@ -52,7 +52,7 @@ def test_a_gpu_that_another_program_has_filled_is_refused_or_passed_over(shoal, 
 
 @pytest.fixture
 def mpirun(shoal, bin_dir):
-    """Starts groups of ranks, each given as (count, the arguments of `shoal`)."""
+    """Starts groups of ranks, each given as (count, the arguments of `shoal`, or the path of a program)."""
     if not (bin_dir / "shoal-mpi").exists() or not shutil.which("mpirun"):
         pytest.skip("built without MPI")
     started = []
@@ -60,7 +60,9 @@ def mpirun(shoal, bin_dir):
     def start(*groups):
         words = []
         for count, arguments in groups:
-            words += [":", "-n", str(count), str(bin_dir / "shoal-mpi"), *shoal.argv(arguments)[1:]]
+            own = isinstance(arguments, Path)
+            program = [arguments] if own else [bin_dir / "shoal-mpi", *shoal.argv(arguments)[1:]]
+            words += [":", "-n", str(count), *program]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
         environment = {**os.environ, **MPI_SETTINGS}
         started.append(subprocess.Popen(["mpirun", *words[1:]], env=environment, text=True, **pipes))
@@ -88,6 +90,12 @@ def test_one_process_seven_shards_and_four_ranks_agree(shoal, mpirun, tmp_path, 
     assert output.count("ranks.h5") == 1
     assert differences("one.h5", "merged.h5") == []
     assert differences("one.h5", "ranks.h5") == []
+
+
+def test_a_c_driver_brings_its_own_communicator(shoal, mpirun, bin_dir):
+    assert "10000 succeeded" in finish(mpirun((2, bin_dir / "mpi_example")))
+    shoal("run lorenz --sweep rho=0:28:10000 --time 0:1 -o one.h5")
+    assert differences("one.h5", "sweep.h5") == []
 
 
 def ranks_of(job):

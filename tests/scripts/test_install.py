@@ -9,6 +9,8 @@ import h5py
 import numpy as np
 import pytest
 
+STRICT = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
+
 
 def call(*words, **options):
     done = subprocess.run([str(word) for word in words], capture_output=True, text=True, **options)
@@ -55,9 +57,16 @@ def test_cmake_finds_the_shared_and_the_static_library(prefix, consumer, tmp_pat
 def test_pkg_config_serves_c99_and_cpp(compiler, lib, consumer, tmp_path):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(lib / "pkgconfig")}
     flags = shlex.split(call("pkg-config", "--cflags", "--libs", "shoal", env=environment))
-    strict = ["-Wall", "-Wextra", "-pedantic", "-Werror"]
-    call(*compiler.split(), *strict, consumer / "driver.c", *flags, "-o", tmp_path / "driver")
+    call(*compiler.split(), *STRICT, consumer / "driver.c", *flags, "-o", tmp_path / "driver")
     check_driver(tmp_path / "driver", consumer)
+
+
+@pytest.mark.parametrize("language", ["-x c -std=c99", "-x c++ -std=c++11 -DOMPI_SKIP_MPICXX"])
+def test_each_header_for_drivers_stands_alone(language, prefix):
+    for name, compiler in {"shoal": "cc", "team": "cc", "validate": "cc", "mpi": "mpicc"}.items():
+        if (prefix / f"include/shoal/{name}.h").exists():
+            words = [compiler, *language.split(), *STRICT, "-fsyntax-only", f"-I{prefix}/include", "-"]
+            call(*words, input=f"#include <shoal/{name}.h>\n")
 
 
 def test_the_command_runs_validates_and_plots(prefix, lib, consumer, tmp_path):
@@ -68,6 +77,8 @@ def test_the_command_runs_validates_and_plots(prefix, lib, consumer, tmp_path):
         call(shoal, "validate", "a.h5", "--model", consumer / "decay.c", cwd=tmp_path)
     call(shoal, "plot", "a.h5", "-o", "a.png", cwd=tmp_path)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    if (lib / "libshoal_mpi.so").exists():
+        assert f"{prefix}/bin/../lib" in call("ldd", prefix / "bin" / "shoal-mpi")
     assert ".TH" in (prefix / "share/man/man1/shoal.1").read_text()
 
 
