@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, working;
 
 static struct {
     bool wanted, drawn;
@@ -31,10 +31,23 @@ static void on_signal(int number)
     if (!interrupted) {
         first = now();
         interrupted = 1;
+        alarm(1);
     } else if (now() - first > 2) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
     }
+}
+
+/* Nothing can cancel a compiler, and until the work begins there is nothing to lose. */
+static void on_alarm(int number)
+{
+    (void)number;
+    static const char message[] = "shoal: error: interrupted before the work began\n";
+    if (working)
+        return;
+    const ssize_t ignored = write(STDERR_FILENO, message, sizeof message - 1);
+    (void)ignored;
+    _exit(EXIT_ERROR);
 }
 
 static void catch_signals(void)
@@ -45,6 +58,8 @@ static void catch_signals(void)
     (void)sigaction(SIGTERM, &action, NULL);
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) /* ignored under nohup */
         (void)sigaction(SIGHUP, &action, NULL);
+    action.sa_handler = on_alarm;
+    (void)sigaction(SIGALRM, &action, NULL);
 }
 
 static void clear_bar(void)
@@ -88,6 +103,7 @@ void watch_notices(shoal_solver *solver)
 
 static int on_progress(int64_t done, int64_t total, void *solver)
 {
+    working = 1;
     watch_notices(solver);
     if (bar.started == 0) {
         bar.started = now();
@@ -110,6 +126,7 @@ shoal_code watch_start(shoal_solver *solver, bool show_bar)
 
 bool watch_stop(void)
 {
+    working = 1;
     clear_bar();
     return interrupted;
 }

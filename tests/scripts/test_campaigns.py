@@ -31,6 +31,24 @@ def test_killed_runs_resume_to_the_same_bits(shoal, tmp_path, name):
     assert kills >= 4 and runs >= 1
 
 
+def test_a_signal_does_not_wait_for_the_compiler(shoal, tmp_path):
+    compiler = tmp_path / "slow-cc"
+    compiler.write_text(  # the model is loaded before the run claims its file, and the kernel after
+        f"#!/bin/sh\nif [ -e {tmp_path}/a.h5.partial.new ]; then touch {tmp_path}/busy; exec sleep 5; fi\n"
+        'exec cc "$@"\n'
+    )
+    compiler.chmod(0o755)
+    slow = {"SHOAL_CC": str(compiler), "SHOAL_CACHE_DIR": str(tmp_path / "cache")}
+    with shoal.start("run lorenz --backend cpu --time 0:1 -o a.h5", env=slow) as run:
+        while run.poll() is None and not (tmp_path / "busy").exists():
+            time.sleep(0.01)
+        run.terminate()
+        assert "interrupted before the work began" in run.communicate()[1]
+    assert run.returncode == 1
+    shoal("run lorenz --time 0:1 -o a.h5")
+    assert [path.name for path in tmp_path.glob("a.h5*")] == ["a.h5"]
+
+
 @pytest.mark.skipif(
     "SHOAL_TEST_FILL_GPU" not in os.environ, reason="starves other programs: set SHOAL_TEST_FILL_GPU"
 )
