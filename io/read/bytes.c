@@ -42,6 +42,8 @@ static shoal_code read_all(int file, const struct stat *about, Text *bytes, bool
             text_clear(bytes);
             break;
         }
+        if (bytes->length >= sizeof chunk && !bytes_are_hdf5(bytes))
+            TRY(bytes_check_start(bytes));
         if (about->st_size > MAX_FILE_BYTES || bytes->length > MAX_FILE_BYTES)
             return refuse_size();
         const bool broken = memchr(chunk, '\n', (size_t)count) || memchr(chunk, '\r', (size_t)count);

@@ -15,6 +15,9 @@ shoal_code bytes_read(const char *path, Text *bytes, bool *hdf5_in_place);
 
 bool bytes_are_hdf5(const Text *bytes);
 
+/* Refuses from its first kilobyte what is plainly not text, so that the rest need not be read. */
+shoal_code bytes_check_start(const Text *bytes);
+
 /* Turns UTF-8, UTF-16, UTF-32 or Latin-1 into UTF-8 in which every line ends with '\n'. Typographic spaces
  * and minus signs become plain ones. Refuses what is not text, and a line past the limit. */
 shoal_code bytes_decode(Text *bytes);

@@ -132,14 +132,24 @@ static void make_plain(Text *text)
     text_append(text, "\n", 1);
 }
 
-static shoal_code check_text(const Text *text)
+static shoal_code refuse_binary(const Text *text)
 {
     const int64_t sampled = min_i64((int64_t)text->length, 1024);
     int64_t controls = 0;
     for (int64_t i = 0; i < sampled; i++)
         controls += (uint8_t)text->data[i] < '\t';
-    if (controls > 4 + sampled / 64)
-        return FAIL(SHOAL_ERROR_INPUT, "the file is not text");
+    return controls > 4 + sampled / 64 ? FAIL(SHOAL_ERROR_INPUT, "the file is not text") : SHOAL_OK;
+}
+
+shoal_code bytes_check_start(const Text *bytes)
+{
+    TRY(refuse_other_formats(bytes));
+    return find_encoding(bytes).width == 1 ? refuse_binary(bytes) : SHOAL_OK;
+}
+
+static shoal_code check_text(const Text *text)
+{
+    TRY(refuse_binary(text));
     const char *end = text->data + text->length;
     int64_t line = 1;
     for (const char *at = text->data, *stop; (stop = memchr(at, '\n', (size_t)(end - at)));

@@ -207,6 +207,8 @@ TEST(limits_are_refused)
     assert_fails(load_table(solver, path), SHOAL_ERROR_INPUT, "at most 4096 columns");
     assert_int_equal(truncate(path, MAX_FILE_BYTES + 1), 0);
     assert_fails(load_table(solver, path), SHOAL_ERROR_INPUT, "limit of 8 GiB");
+    assert_int_equal(truncate(text_file("\x93NUMPY"), MAX_FILE_BYTES + 1), 0);
+    assert_fails(load_table(solver, path), SHOAL_ERROR_INPUT, "a NumPy array");
     text_free(&text);
 }
 
@@ -242,7 +244,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(variants_give_the_clean_values),
                                        cmocka_unit_test(wide_encodings),
-        cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
+                                       cmocka_unit_test(a_locale_with_decimal_commas_changes_nothing),
                                        cmocka_unit_test(faults_are_named_and_change_nothing),
                                        cmocka_unit_test(names_match_exactly_where_case_matters),
                                        cmocka_unit_test(random_doubles_come_back_in_every_bit),
