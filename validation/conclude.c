@@ -9,6 +9,7 @@ static const char *const obstacles[OBSTACLES] = {
     [OBSTACLE_SENSITIVE] =
         "errors that the run's settings allow grow as large as the solution (chaos, or coarse "
         "steps); save the whole state more often, or tighten the run",
+    [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the solution; lower --atol",
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
     [OBSTACLE_WORK] = "the reference reached its limit of work",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
@@ -54,10 +55,14 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
     const shoal_plan *plan = study->plan;
     if (report->view.piecewise > 0)
         APPEND(report->notes,
-               "errors grow too much along the whole path of %lld of the sample, so these were checked from "
-               "each "
-               "saved state to the next\n",
+               "errors grow too much along the whole path of %lld of the sample, so these were checked "
+               "from each saved state to the next\n",
                (long long)report->view.piecewise);
+    const Inaccuracy *inaccuracy = &report->inaccuracy;
+    if (inaccuracy->fraction > 0)
+        APPEND(report->notes,
+               "the settings are coarse: in trajectory %lld, %s is off by %.0f%% of its range\n",
+               (long long)inaccuracy->value.trajectory, inaccuracy->value.what, 100 * inaccuracy->fraction);
     if (plan->noises > 0)
         APPEND(report->notes, "SUNDIALS was not the reference: it does not integrate white noise\n");
     if (plan->noises > 0 && (study->events > 0 || plan->summary_count > 0))
@@ -92,7 +97,7 @@ static shoal_verdict decide(Report *report, const Study *study)
         explain_undecided(report);
     else if (view->failed > view->confirmed)
         APPEND(report->reason,
-               "%lld of %lld trajectories failed in the run, and the reference does not break down on them",
+               "%lld of %lld trajectories failed in the run, and the reference does not break down there",
                (long long)(view->failed - view->confirmed), sampled);
     else if (view->passed == 0)
         APPEND(report->reason, "no trajectory in the archive reached its end");

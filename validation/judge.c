@@ -1,6 +1,6 @@
 /* A value may differ from the reference by a few tolerances, plus a multiple of the twins' distances from it.
- * Twins are added until they explain every difference, or there are no more. An allowance that is as large as
- * the solution proves nothing, so the path is then judged again, piecewise. */
+ * Twins are added until they explain every difference, or there are no more. An allowance that has grown
+ * along the path proves little, so the path is then judged again, piecewise. */
 #include "judge.h"
 
 #include "row.h"
@@ -14,8 +14,8 @@ static const double SHARING = 0.25;
 /* A value is decided if its allowance is under LOOSE of its range, or its error under CLOSE of it. */
 static const double LOOSE = 0.25, CLOSE = 0.01;
 
-/* Errors have been amplified when the allowance passes this many tolerances. */
-static const double AMPLIFIED = 1e4;
+/* An allowance of more tolerances than BLUNT could hide a mistake; one of more than AMPLIFIED is unsure. */
+static const double BLUNT = 50, AMPLIFIED = 1e4;
 
 enum { FIRST_TWINS = 3 };
 
@@ -184,26 +184,33 @@ static bool has_footholds(const Study *study, const Subject *subject)
     return inside && states == study->states;
 }
 
-static bool amplified(const Hearing *whole, int64_t i)
+/* Whether the allowance passes so many tolerances or, in a run without any, this part of the range. */
+static bool spread_exceeds(const Hearing *hearing, int64_t i, double tolerances, double part)
 {
-    const double unit = whole->reference.units[i], spread = whole->spread[i];
-    const bool has_tolerance = whole->study->plan->dt == 0 && whole->study->plan->noises == 0;
-    return has_tolerance ? spread > AMPLIFIED * unit : spread > LOOSE * whole->reference.scales[i];
+    const bool has_tolerance = hearing->study->plan->dt == 0 && hearing->study->plan->noises == 0;
+    return hearing->spread[i] >
+           (has_tolerance ? tolerances * hearing->reference.units[i] : part * hearing->reference.scales[i]);
 }
 
-/* Whether the whole path left a value undecided, or judged it on errors that had grown too far to be sure of.
- */
-static bool wants_pieces(const Hearing *whole)
+/* How far the whole path has settled a value. */
+typedef enum Standing { SETTLED, PASSED_BLUNTLY, UNSETTLED, CONVICTED } Standing;
+
+static Standing standing_at(const Hearing *whole, int64_t i)
 {
-    bool wanted = false;
-    for (int64_t i = 0; i < whole->study->layout.size; i++) {
-        if (!whole->subject->compared[i])
-            continue;
-        if (whole->verdict[i] == SHOAL_FAIL && !amplified(whole, i))
-            return false;
-        wanted = wanted || whole->verdict[i] != SHOAL_PASS || amplified(whole, i);
-    }
-    return wanted && has_footholds(whole->study, whole->subject);
+    if (whole->verdict[i] == SHOAL_INCONCLUSIVE || spread_exceeds(whole, i, AMPLIFIED, LOOSE))
+        return UNSETTLED;
+    if (whole->verdict[i] == SHOAL_FAIL)
+        return CONVICTED;
+    return spread_exceeds(whole, i, BLUNT, CLOSE) ? PASSED_BLUNTLY : SETTLED;
+}
+
+static Standing worst_standing(const Hearing *whole)
+{
+    Standing worst = SETTLED;
+    for (int64_t i = 0; i < whole->study->layout.size; i++)
+        if (whole->subject->compared[i] && standing_at(whole, i) > worst)
+            worst = standing_at(whole, i);
+    return worst;
 }
 
 static double share(const shoal_comparison *comparison)
@@ -226,20 +233,51 @@ static shoal_comparison compare(const Hearing *hearing, int64_t i)
                               .verdict = (shoal_verdict)hearing->verdict[i]};
 }
 
-/* A piece's verdict stands, unless it has none. */
+/* The pieces can convict any value, and acquit one that the whole path left unsettled. */
 static const Hearing *deciding(const Hearing *whole, const Hearing *pieces, int64_t i)
 {
-    const bool silent =
-        !pieces || (pieces->verdict[i] == SHOAL_INCONCLUSIVE && whole->verdict[i] != SHOAL_INCONCLUSIVE);
-    return silent ? whole : pieces;
+    if (!pieces)
+        return whole;
+    if (pieces->verdict[i] == SHOAL_INCONCLUSIVE)
+        return whole->verdict[i] == SHOAL_INCONCLUSIVE ? pieces : whole;
+    return pieces->verdict[i] == SHOAL_FAIL || standing_at(whole, i) == UNSETTLED ? pieces : whole;
 }
 
+/* Whether a state's error is large beside every state, which only an absolute tolerance can allow. */
+static bool swamps_solution(const Hearing *hearing, int64_t i)
+{
+    const Study *study = hearing->study;
+    if (i >= study->layout.t_end || study->plan->noises > 0 ||
+        error_at(hearing, i) <= LOOSE * hearing->reference.scales[i] ||
+        row_value(study, i).component >= study->states)
+        return false;
+    double widest = 0;
+    for (int64_t c = 0; c < study->states; c++)
+        widest = fmax(widest, hearing->reference.scales[study->layout.end + c]);
+    return widest > 0 && error_at(hearing, i) > LOOSE * widest;
+}
+
+/* What leaves a value undecided, even if it is within its allowance. */
 static Obstacle obstacle_at(const Hearing *hearing, int64_t i)
 {
+    const Study *study = hearing->study;
     const Ending ending = hearing->reference.ending;
-    if (trace_knows(&hearing->reference, i))
-        return OBSTACLE_SENSITIVE;
-    return ending == BROKEN ? OBSTACLE_BROKEN : ending == EXHAUSTED ? OBSTACLE_WORK : OBSTACLE_HORIZON;
+    if (!trace_knows(&hearing->reference, i))
+        return ending == BROKEN ? OBSTACLE_BROKEN : ending == EXHAUSTED ? OBSTACLE_WORK : OBSTACLE_HORIZON;
+    if (hearing->verdict[i] != SHOAL_PASS)
+        return hearing->verdict[i] == SHOAL_FAIL ? OBSTACLE_NONE : OBSTACLE_SENSITIVE;
+    if (must_be_exact(study->plan) && i < study->layout.t_end && error_at(hearing, i) > 0)
+        return OBSTACLE_ROUNDING;
+    return swamps_solution(hearing, i) ? OBSTACLE_TOLERANCE : OBSTACLE_NONE;
+}
+
+static void note_inaccuracy(const Hearing *hearing, int64_t i, Inaccuracy *largest)
+{
+    const double scale = hearing->reference.scales[i], fraction = error_at(hearing, i) / scale;
+    if (scale > 0 && fraction > fmax(CLOSE, largest->fraction)) {
+        largest->fraction = fraction;
+        row_describe(hearing->study, hearing->subject, i, &largest->value);
+    }
 }
 
 static void rule(const Hearing *whole, const Hearing *pieces, Ruling *ruling)
@@ -250,22 +288,20 @@ static void rule(const Hearing *whole, const Hearing *pieces, Ruling *ruling)
         if (!whole->subject->compared[i])
             continue;
         const Hearing *hearing = deciding(whole, pieces, i);
-        shoal_comparison comparison = compare(hearing, i);
-        Obstacle obstacle = obstacle_at(hearing, i);
-        if (must_be_exact(study->plan) && comparison.verdict == SHOAL_PASS && i < study->layout.t_end &&
-            error_at(hearing, i) > 0) {
-            comparison.verdict = SHOAL_INCONCLUSIVE;
-            obstacle = OBSTACLE_ROUNDING;
-        }
+        const Obstacle obstacle = obstacle_at(hearing, i);
         /* Next to a failure, nothing can be decided. */
-        if (comparison.verdict == SHOAL_INCONCLUSIVE && subject_failed(whole->subject))
+        if (obstacle != OBSTACLE_NONE && subject_failed(whole->subject))
             continue;
+        shoal_comparison comparison = compare(hearing, i);
+        if (obstacle != OBSTACLE_NONE)
+            comparison.verdict = SHOAL_INCONCLUSIVE;
         ruling->values++;
+        note_inaccuracy(hearing, i, &ruling->inaccuracy);
         if (worst < 0 || comparison_worse(&comparison, &ruling->worst)) {
             worst = i;
             ruling->worst = comparison;
             ruling->verdict = comparison.verdict;
-            ruling->obstacle = comparison.verdict == SHOAL_INCONCLUSIVE ? obstacle : OBSTACLE_NONE;
+            ruling->obstacle = obstacle;
         }
     }
     if (worst >= 0)
@@ -277,10 +313,14 @@ bool judge(Study *study, Subject *subject, Ruling *ruling)
     Hearing whole, pieces;
     if (!hold_hearing(study, subject, false, &whole))
         return false;
-    *ruling =
-        (Ruling){.piecewise = wants_pieces(&whole), .reference = whole.reference, .stepping = whole.stepping};
-    if (ruling->piecewise && !hold_hearing(study, subject, true, &pieces))
+    const Standing standing = worst_standing(&whole);
+    const bool again = (standing == PASSED_BLUNTLY || standing == UNSETTLED) &&
+                       whole.reference.ending != EXHAUSTED && has_footholds(study, subject);
+    if (again && !hold_hearing(study, subject, true, &pieces))
         return false;
-    rule(&whole, ruling->piecewise ? &pieces : NULL, ruling);
+    *ruling = (Ruling){.piecewise = again && standing == UNSETTLED,
+                       .reference = whole.reference,
+                       .stepping = whole.stepping};
+    rule(&whole, again ? &pieces : NULL, ruling);
     return true;
 }

@@ -8,6 +8,7 @@
 typedef enum Obstacle {
     OBSTACLE_NONE,
     OBSTACLE_SENSITIVE, /* errors that the settings allow grow as large as the solution */
+    OBSTACLE_TOLERANCE, /* the tolerance itself is that large */
     OBSTACLE_BROKEN,    /* the reference broke down */
     OBSTACLE_WORK,
     OBSTACLE_HORIZON,
@@ -15,12 +16,19 @@ typedef enum Obstacle {
     OBSTACLES
 } Obstacle;
 
+/* The largest error as a fraction of its quantity's range, or 0 if none is worth telling. */
+typedef struct Inaccuracy {
+    double fraction;
+    shoal_comparison value;
+} Inaccuracy;
+
 typedef struct Ruling {
     shoal_verdict verdict;
     Obstacle obstacle;
     int64_t values;
     shoal_comparison worst; /* if there are values */
-    bool piecewise;
+    Inaccuracy inaccuracy;
+    bool piecewise; /* the whole path could not decide */
 
     /* The reference for the whole path, and its scheme. Its rows are in the subject's pool. */
     Trace reference;

@@ -16,11 +16,20 @@ static void add_case(shoal_validation *view, const shoal_comparison *comparison)
         view->worst[at] = *comparison;
 }
 
+/* Whether the reference breaks down at about the same time. Fixed steps take a while to overflow. */
+static bool confirms(const Study *study, const Subject *subject, const Trace *reference)
+{
+    const double leeway = 0.05 * reference->reached + 32 * study->plan->dt;
+    return reference->ending == BROKEN &&
+           fabs(subject->t_end - reference->reached) <= leeway + 1e-9 * subject->span;
+}
+
 static void add_failure(shoal_validation *view, const Study *study, const Subject *subject,
                         const Trace *reference)
 {
     const shoal_failure failure = {subject->index, subject->status, study_absolute(study, subject->t_end),
-                                   reference->ending == BROKEN, study_absolute(study, reference->reached)};
+                                   confirms(study, subject, reference),
+                                   study_absolute(study, reference->reached)};
     view->failed++;
     view->confirmed += failure.confirmed;
     if (view->failure_count < SHOAL_VALIDATION_CASES)
@@ -88,9 +97,12 @@ bool report_add(Report *report, Study *study, Subject *subject, const Ruling *ru
         view->wrong++;
     } else if (subject_failed(subject)) {
         add_failure(view, study, subject, &ruling->reference);
+    } else if (ruling->verdict == SHOAL_INCONCLUSIVE) {
+        view->undecided++;
     } else {
-        view->passed += ruling->verdict == SHOAL_PASS;
-        view->undecided += ruling->verdict == SHOAL_INCONCLUSIVE;
+        view->passed++;
+        if (ruling->inaccuracy.fraction > report->inaccuracy.fraction)
+            report->inaccuracy = ruling->inaccuracy;
     }
     if (subject_failed(subject))
         return true;

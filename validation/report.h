@@ -12,7 +12,8 @@ typedef struct Report {
     double drift[SHOAL_MAX_STATES];
 
     int64_t obstacles[OBSTACLES];
-    int64_t stiff; /* trajectories whose reference was implicit */
+    Inaccuracy inaccuracy; /* among the trajectories that passed */
+    int64_t stiff;         /* trajectories whose reference was implicit */
 
     /* Sums of squares for the convergence under white noise. */
     double from_archive[REFINEMENTS], from_coarser[REFINEMENTS];

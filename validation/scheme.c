@@ -78,13 +78,13 @@ static void adaptive_twin(const Study *study, const Subject *subject, int number
     const bool stiff = method->family == SHOAL_STIFF;
     const double looseness = scheme->rough ? ROUGHNESS * jitter(number) : jitter(number);
     scheme->stepping = stiff ? STEP_BDF : STEP_EXPLICIT;
-    scheme->order = method->order > 5 ? 5 + number % 2 : (int)method->order;
+    scheme->order = (int)fmin(method->order, subject->rtol > 1e-5 ? 5 + number % 2 : 5);
     scheme->rtol = fmin(looseness * fmax(subject->rtol, 1e-14), 0.1);
     scheme->atol_factor = looseness;
     scheme->drift += number % 4 == 3 ? study->plan->rtol / 8 : 0;
     /* The long steps of a high order stray further from their error estimate, most of all between their ends.
-     */
-    scheme->safety = (method->order > 5 ? 32 : 8) / looseness;
+     * ros23 makes the whole error that it estimates, where BDF aims at a sixth. */
+    scheme->safety = (method->order > 5 || method->order < 3 ? 32 : 8) / looseness;
 }
 
 /* The safety grows with how much tables of one order can differ. */

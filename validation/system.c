@@ -68,7 +68,7 @@ void system_enter(System *system, double t, double limit)
 double system_time(const System *system, double t)
 {
     const Study *study = system->study;
-    const double first = system->begin + study_blur(study, system->begin) / 4 + DBL_MIN;
+    const double first = system->begin + study_blur(study, system->begin) / 4 + DBL_TRUE_MIN;
     const double last = system->end - study_blur(study, system->end) / 4;
     const double hastened = t + t * system->scheme->haste;
     return study_absolute(study, first < last ? fmin(fmax(hastened, first), last) : system->begin);

@@ -2,6 +2,8 @@
  */
 #include "walk.h"
 
+enum { MOST_STALLS = 200 };
+
 static bool going(const Walk *walk)
 {
     return walk->trace->ending == FINISHED && !walk->stopped && walk->study->code == SHOAL_OK;
@@ -86,6 +88,18 @@ static bool before_instant(const Walk *walk, double instant)
     return walk->t < instant - study_blur(walk->study, instant);
 }
 
+/* At a jump in time that is not a stop, a tight tolerance can ask for steps below the spacing of t. SUNDIALS
+ * then steps on the spot for ever, so the walk hops over the instant. */
+static bool hop_if_stalled(Walk *walk, double from)
+{
+    walk->stalls = walk->t - from <= DBL_EPSILON * from ? walk->stalls + 1 : 0;
+    if (walk->stalls < MOST_STALLS)
+        return false;
+    walk->stalls = 0;
+    walk->t = fmin(walk->t + study_blur(walk->study, walk->t), walk->system.end);
+    return true;
+}
+
 /* One advance of the engine, and all that it brings. Returns whether the engine can go on from there. */
 static bool stride(Walk *walk)
 {
@@ -109,7 +123,7 @@ static bool stride(Walk *walk)
     /* A save at a knot sees the forcing that follows it, so it waits for the next leg. */
     if ((walk->stopped || before_instant(walk, walk->system.end)) && save_present(walk))
         smooth = false;
-    return smooth && walk->t < walk->system.end && going(walk);
+    return smooth && !hop_if_stalled(walk, from) && walk->t < walk->system.end && going(walk);
 }
 
 /* Takes the selected agent to `pause`, but for the saves at that instant. */

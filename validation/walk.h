@@ -35,6 +35,7 @@ typedef struct Walk {
     /* The selected agent. */
     double t, *y;
     int64_t next_save;
+    int stalls;  /* advances in a row that left t as it was */
     bool jumped; /* a handler has just changed the state */
     bool stopped;
 

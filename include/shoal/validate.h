@@ -40,7 +40,7 @@ typedef struct shoal_failure {
     int64_t trajectory;
     shoal_status status;
     double t_end;
-    bool confirmed; /* the reference breaks down too */
+    bool confirmed; /* the reference breaks down too, at about the same time */
     double reference_t_end;
 } shoal_failure;
 
