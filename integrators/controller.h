@@ -51,6 +51,21 @@ INLINE ints worst_ratio(const Arguments *arguments, const lanes *values, const l
     return worst;
 }
 
+#ifdef COARSE_ERROR
+/* Where a state's fine estimate rivals its coarse one, a decayed mode is at the edge of stability. The blend
+ * would hide that behind the other states, while the interpolant errs some 32 times the fine estimate. */
+INLINE ints unstable_level(const Arguments *arguments, const Step *step)
+{
+    ints worst = splat_int(-LOG_OF_ONE);
+    EACH_STATE (i) {
+        const ints fine = log_unsigned(step->error[i]), coarse = log_unsigned(step->coarse_error[i]);
+        const mask rivals = fine > most_int(coarse - splat_int(3 * OCTAVE), splat_int(0));
+        worst = choose_int(rivals, most_int(worst, fine - tolerance_of(arguments, step->y[i], i)), worst);
+    }
+    return (worst >> LEVEL_SHIFT) + splat_int(5 * LEVEL_OCTAVE);
+}
+#endif
+
 INLINE void judge_fixed(Step *step)
 {
     step->finite = all_or_none(1);
@@ -72,6 +87,7 @@ INLINE void judge_adaptive(const Arguments *arguments, const Pack *pack, Step *s
      * e3^2 / (64 |y|) is a floor that seldom binds otherwise. */
     const int32_t log_rtol = (log_of((real)arguments->launch.rtol) - LOG_OF_ONE) >> LEVEL_SHIFT;
     level = most_int(level, coarse + coarse + splat_int(log_rtol - 6 * LEVEL_OCTAVE));
+    level = most_int(level, unstable_level(arguments, step));
 #endif
     step->finite = log_is_finite(top);
     level = least_int(most_int(level, choose_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))),

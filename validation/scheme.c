@@ -78,7 +78,7 @@ static void adaptive_twin(const Study *study, const Subject *subject, int number
     const bool stiff = method->family == SHOAL_STIFF;
     const double looseness = scheme->rough ? ROUGHNESS * jitter(number) : jitter(number);
     scheme->stepping = stiff ? STEP_BDF : STEP_EXPLICIT;
-    scheme->order = (int)fmin(method->order, subject->rtol > 1e-5 ? 5 + number % 2 : 5);
+    scheme->order = (int)fmin(method->order, 5);
     scheme->rtol = fmin(looseness * fmax(subject->rtol, 1e-14), 0.1);
     scheme->atol_factor = looseness;
     scheme->drift += number % 4 == 3 ? study->plan->rtol / 8 : 0;

@@ -275,6 +275,23 @@ TEST(single_precision_solves_robertson)
     run_close(&run);
 }
 
+/* DETEST B2, whose middle state is 1 - exp(-3 t). Soon that mode limits the step by stability alone. */
+TEST(explicit_methods_interpolate_well_at_the_edge_of_stability)
+{
+    enum { SAVES = 1001 };
+    const char *pairs[] = {"rkf45", "ck45", "dopri5", "tsit5", "dop853"};
+    for (int m = 0; m < COUNT(pairs); m++) {
+        Run run = run_open("classic_problems.c", "--method %s --set problem=4 --time 0:100 --save %d",
+                           pairs[m], SAVES);
+        for (int digits = 3; digits <= 9; digits += 2) {
+            run_again(&run, "--rtol 1e-%d --atol 1e-12", digits);
+            for (int64_t k = 0; k < SAVES; k++)
+                assert_near(run.results->state[4 * k + 1], 1 - exp(-0.3 * (double)k), 5 * pow(10, -digits));
+        }
+        run_close(&run);
+    }
+}
+
 TEST(running_out_of_steps_names_a_stiff_method_only_if_the_problem_is_stiff)
 {
     Run run = run_model("linear_system.c", "--time 0:1 --max-steps 2000 --set y=1 --set a[0]=-1e7");
@@ -311,6 +328,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(time_differences_stay_inside_stops_and_the_span),
         cmocka_unit_test(events_summaries_and_forcing_work_on_a_stiff_model),
         cmocka_unit_test(single_precision_solves_robertson),
+        cmocka_unit_test(explicit_methods_interpolate_well_at_the_edge_of_stability),
         cmocka_unit_test(running_out_of_steps_names_a_stiff_method_only_if_the_problem_is_stiff),
         cmocka_unit_test(a_run_refuses_a_wrong_jacobian_and_too_many_states),
     };
