@@ -35,12 +35,13 @@ INLINE int has_crossed(const Pack *pack, int l, int e, real g)
     return is_wanted(e, side) && g * side <= 0;
 }
 
-INLINE int any_crossed(const Pack *pack, int l, const real *g)
+/* Whether an event has crossed, or has become NaN, which may hide a crossing before it. */
+INLINE int any_left(const Pack *pack, int l, const real *g)
 {
-    int crossed = 0;
+    int left = 0;
     EACH_INDEX (e, EVENTS)
-        crossed |= has_crossed(pack, l, e, g[e]);
-    return crossed;
+        left |= is_wanted(e, LANE(pack->sides[e], l)) && !(g[e] * LANE(pack->sides[e], l) > 0);
+    return left;
 }
 
 INLINE int any_disarmed(const Pack *pack, int l)
@@ -75,23 +76,25 @@ INLINE void disarm(Pack *pack, int l, const Probe *probe, const real *at_zero)
     rounding_of_events(probe, rounding);
     EACH_INDEX (e, EVENTS) {
         if (at_zero[e] != 0) {
-            Watch *watch = &pack->course[l].watches[e];
             LANE(pack->sides[e], l) = 0;
-            watch->band = is_finite(probe->g[e]) ? 2 * size_of(probe->g[e]) + rounding[e] : 0;
-            watch->barrier = 0;
+            LANE(pack->bands[e], l) = is_finite(probe->g[e]) ? 2 * size_of(probe->g[e]) + rounding[e] : 0;
+            pack->course[l].watches[e].barrier = 0;
         }
     }
 }
 
-/* Follows events that leave their band, or cross in a direction that is not wanted. Returns whether one has
- * left through its barrier. */
+/* Follows events that leave their band, cross in a direction that is not wanted, or become NaN, which has no
+ * side. Returns whether one has left through its barrier. */
 INLINE int follow_sides(Pack *pack, int l, const real *g)
 {
     int through = 0;
     EACH_INDEX (e, EVENTS) {
-        const Watch *watch = &pack->course[l].watches[e];
+        Watch *watch = &pack->course[l].watches[e];
         const real side = LANE(pack->sides[e], l);
-        if (side == 0 ? size_of(g[e]) > watch->band : !is_wanted(e, side) && g[e] * side < 0) {
+        if (g[e] != g[e]) {
+            LANE(pack->sides[e], l) = watch->barrier = 0;
+        } else if (side == 0 ? size_of(g[e]) > LANE(pack->bands[e], l)
+                             : !is_wanted(e, side) && g[e] * side < 0) {
             through |= side == 0 && g[e] * watch->barrier > 0;
             LANE(pack->sides[e], l) = sign_of(g[e]);
         }
@@ -105,8 +108,7 @@ INLINE void take_sides(Pack *pack, int l, const Probe *probe)
     real at_zero[EVENTS];
     int any = 0;
     EACH_INDEX (e, EVENTS) {
-        const int in_band =
-            LANE(pack->sides[e], l) == 0 && size_of(probe->g[e]) <= pack->course[l].watches[e].band;
+        const int in_band = LANE(pack->sides[e], l) == 0 && size_of(probe->g[e]) <= LANE(pack->bands[e], l);
         at_zero[e] = (real)(!in_band && sign_of(probe->g[e]) == 0);
         any |= at_zero[e] != 0;
         LANE(pack->sides[e], l) = in_band ? 0 : sign_of(probe->g[e]);

@@ -4,11 +4,9 @@
 #define SHOAL_EVENTS_H
 
 #include "event_firing.h"
+#include "event_screen.h"
 #include "event_touches.h"
 #include "forcing.h"
-
-/* Two roots of one event closer than this part of a step can be missed. */
-#define SIGN_TESTS (SHOAL_N_WIENER ? 1 : 8)
 
 INLINE void begin_events(const Launch *launch, Pack *pack, int l)
 {
@@ -17,7 +15,7 @@ INLINE void begin_events(const Launch *launch, Pack *pack, int l)
     course->stalls = 0;
     EACH_INDEX (e, EVENTS) {
         course->watches[e].count = 0;
-        course->watches[e].band = course->watches[e].barrier = 0;
+        course->watches[e].barrier = LANE(pack->bands[e], l) = 0;
         LANE(pack->sides[e], l) = 1;
     }
     follow_forcing(launch, pack, l);
@@ -42,7 +40,7 @@ INLINE real narrow(const Launch *launch, const Pack *pack, const Step *step, int
     for (int turn = 0; turn < 256; turn++) {
         Probe probe;
         probe_curve(launch, pack, step, l, x, &probe);
-        if (any_crossed(pack, l, probe.g)) {
+        if (any_left(pack, l, probe.g)) {
             *far = probe;
             b = x;
         } else {
@@ -68,12 +66,13 @@ INLINE real narrow(const Launch *launch, const Pack *pack, const Step *step, int
 
 /* Walks along one lane's step, and fires what it meets, in order. After the start and after each event, a
  * ladder of growing distances finds the side on which a disarmed event leaves zero. */
-INLINE void search(const Launch *launch, Pack *pack, Step *step, int l, Touches *touches)
+INLINE void search(const Launch *launch, Pack *pack, Step *step, int l, int32_t tests, Touches *touches)
 {
     real a = 0, rung = REAL_EPSILON;
-    int test = 1;
+    int32_t test = 1;
     while (a < 1 && !LANE(step->cut, l)) {
-        real b = (real)test / SIGN_TESTS, crossed[EVENTS];
+        const real next_test = (real)test / (real)tests;
+        real b = next_test, crossed[EVENTS];
         if (any_disarmed(pack, l) && a + rung < b) {
             b = a + rung;
             rung *= 4;
@@ -82,49 +81,37 @@ INLINE void search(const Launch *launch, Pack *pack, Step *step, int l, Touches 
             b = touches->at[e] < b ? touches->at[e] : b;
         Probe probe;
         probe_curve(launch, pack, step, l, b, &probe);
-        int fired = any_crossed(pack, l, probe.g), touched = 0;
-        if (fired)
+        const int left = any_left(pack, l, probe.g);
+        int fired = 0, touched = 0;
+        if (left)
             b = narrow(launch, pack, step, l, a, b, &probe);
         EACH_INDEX (e, EVENTS) {
-            const int touching = SHOAL_N_WIENER && !fired && touches->at[e] <= b;
+            const int touching = SHOAL_N_WIENER && !left && touches->at[e] <= b;
             crossed[e] = touching || has_crossed(pack, l, e, probe.g[e]) ? -LANE(pack->sides[e], l) : 0;
             touches->at[e] = touching ? NO_TOUCH : touches->at[e];
             touched |= touching;
+            fired |= crossed[e] != 0;
         }
         if (follow_sides(pack, l, probe.g)) {
             pack->course[l].status = STATUS_EVENTS_ACCUMULATE;
             probe_curve(launch, pack, step, l, 0, &probe);
             cut_step(step, l, 0, &probe.sample);
-        } else if (fired || touched) {
+        } else if (fired) {
             if (touched)
                 move_onto_zero(pack, step, l, crossed, &probe);
             fire(launch, pack, step, l, b, &probe, crossed, touches->variance);
             rung = REAL_EPSILON;
         }
         a = b;
-        test += b >= (real)test / SIGN_TESTS;
+        test += b >= next_test;
     }
-}
-
-/* The lanes in which some event is disarmed, or shows its other side. A step that ends a leg is always
- * searched, since these tests stay on the inner side of its end. */
-INLINE mask screen(const Launch *launch, const Pack *pack, const Step *step)
-{
-    mask suspect = step->end.clock >= pack->limit;
-    EACH_INDEX (test, SIGN_TESTS) {
-        const lanes x = splat((real)(test + 1) / SIGN_TESTS);
-        lanes y[DIM], g[EVENTS];
-        curve_lanes(pack, step, x, y);
-        evaluate_lanes(EVENT_VALUES, pack, curve_moment(launch, pack, step, x), y, y, g);
-        EACH_INDEX (e, EVENTS)
-            suspect |= invert(g[e] * pack->sides[e] > splat(0));
-    }
-    return suspect;
 }
 
 INLINE void locate_events(const Launch *launch, Pack *pack, Step *step, mask stepped)
 {
-    EACH_LANE_IN (l, SHOAL_N_WIENER ? stepped : stepped & screen(launch, pack, step)) {
+    ints tests = splat_int(SIGN_TESTS);
+    const mask suspects = SHOAL_N_WIENER ? stepped : screen(launch, pack, step, stepped, &tests);
+    EACH_LANE_IN (l, suspects) {
         Touches touches;
         int suspect = !SHOAL_N_WIENER || any_disarmed(pack, l);
         EACH_INDEX (e, EVENTS) {
@@ -140,7 +127,7 @@ INLINE void locate_events(const Launch *launch, Pack *pack, Step *step, mask ste
                 suspect |= touches.at[e] != NO_TOUCH || !(end.g[e] * LANE(pack->sides[e], l) > 0);
         }
         if (suspect)
-            search(launch, pack, step, l, &touches);
+            search(launch, pack, step, l, (int32_t)LANE(tests, l), &touches);
     }
 }
 

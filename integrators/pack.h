@@ -44,8 +44,7 @@ typedef struct Summary {
 
 typedef struct Watch {
     int32_t count;
-    real band;    /* how far from zero a disarmed event must go to re-arm */
-    real barrier; /* the side on which it must not re-arm, or 0 */
+    real barrier; /* the side on which a disarmed event must not re-arm, or 0 */
 } Watch;
 
 typedef struct Course {
@@ -92,6 +91,7 @@ typedef struct Pack {
     lanes root_step; /* the square root of fixed_step */
 
     lanes sides[SLOTS(SHOAL_N_EVENTS)]; /* the sign of each event, or 0 while it is disarmed */
+    lanes bands[SLOTS(SHOAL_N_EVENTS)]; /* its rounding error: how far from zero it must go to re-arm */
     lanes shift[SLOTS(SHOAL_N_SUMMARIES)], lowest[SLOTS(SHOAL_N_SUMMARIES)],
         highest[SLOTS(SHOAL_N_SUMMARIES)];
 

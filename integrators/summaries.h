@@ -2,26 +2,11 @@
 #ifndef SHOAL_SUMMARIES_H
 #define SHOAL_SUMMARIES_H
 
-#include "curve.h"
+#include "window.h"
 
 #define SUMMARIES SHOAL_N_SUMMARIES
 TABLE int summary_components[] = {SHOAL_SUMMARY_COMPONENTS};
 TABLE int summary_kinds[] = {SHOAL_SUMMARY_KINDS}; /* sets of 1 << SUMMARY_MIN and so on */
-
-#if SHOAL_N_WIENER
-/* A straight line has less variance than the path, so only the steps' ends count. */
-#define NODES 2
-TABLE double node_at[] = {0, 1};
-TABLE double node_weight[] = {0.5, 0.5};
-#else
-/* Lobatto's rule of degree 11. Its nodes include the ends, which extrema need. */
-#define NODES 7
-TABLE double node_at[] = {
-    0, 0.08488805186071653, 0.2655756032646429, 0.5, 0.7344243967353571, 0.9151119481392835, 1};
-TABLE double node_weight[] = {1.0 / 42,    0.13841302368078298, 0.21587269060493132,
-                              128.0 / 525, 0.21587269060493132, 0.13841302368078298,
-                              1.0 / 42};
-#endif
 
 INLINE int wants(int summary, int kind) { return summary_kinds[summary] >> kind & 1; }
 
@@ -35,33 +20,14 @@ INLINE void begin_summaries(Pack *pack, int l)
     }
 }
 
-INLINE void summarised_values(const Launch *launch, const Pack *pack, const Step *step, lanes x,
-                              lanes *values)
-{
-    lanes components[COMPONENTS + 1];
-    curve_lanes(pack, step, x, components);
-    if (SHOAL_N_OBSERVABLES)
-        evaluate_lanes(OBSERVED, pack, curve_moment(launch, pack, step, x), components, components,
-                       components + DIM);
-    EACH_INDEX (s, SUMMARIES)
-        values[s] = components[summary_components[s]];
-}
-
-/* The part of a step that counts, and what its nodes showed. */
-typedef struct Window {
-    lanes from, to;
-    mask open;
-    lanes values[NODES][SLOTS(SUMMARIES)];
-} Window;
-
 /* Raises `record` to the peak of sign * value. Parabolas through ever closer points climb from the best node;
  * only values that the curve really takes are recorded. */
-INLINE lanes climb(const Launch *launch, const Pack *pack, const Step *step, const Window *window, int s,
-                   real sign, lanes record)
+INLINE lanes climb(const Launch *launch, const Pack *pack, const Step *step, const Window *window, real sign,
+                   lanes record)
 {
-    lanes best = splat(sign) * window->values[0][s], worst = best, at = splat(0);
+    lanes best = splat(sign) * window->values[0], worst = best, at = splat(0);
     EACH_INDEX (n, NODES) {
-        const lanes value = splat(sign) * window->values[n][s];
+        const lanes value = splat(sign) * window->values[n];
         at = choose(value > best, splat((real)node_at[n]), at);
         best = most(value, best);
         worst = least(value, worst);
@@ -78,10 +44,7 @@ INLINE lanes climb(const Launch *launch, const Pack *pack, const Step *step, con
             at = least(most(at, splat(width)), splat(1 - width));
         const lanes place =
             least(most(at + splat(turn < 9 ? (real)(turn % 3 - 1) * width : 0), splat(0)), splat(1));
-        lanes values[SLOTS(SUMMARIES)];
-        summarised_values(launch, pack, step, fma_lanes(place, window->to - window->from, window->from),
-                          values);
-        left = middle, middle = right, right = splat(sign) * values[s];
+        left = middle, middle = right, right = splat(sign) * value_in(launch, pack, step, window, place, -1);
         record = choose(promising, most(right, record), record);
         if (turn % 3 == 2) {
             const lanes bend = (middle - left) + (middle - right);
@@ -94,62 +57,75 @@ INLINE lanes climb(const Launch *launch, const Pack *pack, const Step *step, con
     return record;
 }
 
-INLINE void integrate_window(Pack *pack, const Step *step, const Window *window)
+/* `first` marks the lanes whose trajectory has had no window before. */
+INLINE void take_window(const Launch *launch, Pack *pack, const Step *step, const Window *window, int s,
+                        mask first)
 {
-    lanes sums[SLOTS(SUMMARIES)], squares[SLOTS(SUMMARIES)];
-    EACH_LANE_IN (l, window->open) {
-        EACH_INDEX (s, SUMMARIES)
-            if (pack->course[l].summarised == 0)
-                LANE(pack->shift[s], l) = LANE(window->values[0][s], l);
-    }
-    EACH_INDEX (s, SUMMARIES) {
-        sums[s] = squares[s] = splat(0);
-        EACH_INDEX (n, NODES) {
-            const lanes value = window->values[n][s] - pack->shift[s],
-                        weighted = splat((real)node_weight[n]) * value;
-            sums[s] += weighted;
-            squares[s] = fma_lanes(weighted, value, squares[s]);
-        }
+    lanes sum = splat(0), squares = splat(0);
+    pack->shift[s] = choose(first, window->values[0], pack->shift[s]);
+    EACH_INDEX (n, NODES) {
+        const lanes value = window->values[n] - pack->shift[s],
+                    weighted = splat((real)node_weight[n]) * value;
+        sum += weighted;
+        squares = fma_lanes(weighted, value, squares);
     }
     const lanes durations = (window->to - window->from) * step->length;
     EACH_LANE_IN (l, window->open) {
-        Course *course = &pack->course[l];
-        const double duration = LANE(durations, l);
-        course->summarised += duration;
-        EACH_INDEX (s, SUMMARIES) {
-            course->summaries[s].sum = shoal_fma_f64(duration, LANE(sums[s], l), course->summaries[s].sum);
-            course->summaries[s].squares =
-                shoal_fma_f64(duration, LANE(squares[s], l), course->summaries[s].squares);
-        }
+        Summary *summary = &pack->course[l].summaries[s];
+        summary->sum = shoal_fma_f64(LANE(durations, l), LANE(sum, l), summary->sum);
+        summary->squares = shoal_fma_f64(LANE(durations, l), LANE(squares, l), summary->squares);
     }
+    if (wants(s, SUMMARY_MIN))
+        pack->lowest[s] = -climb(launch, pack, step, window, -1, -pack->lowest[s]);
+    if (wants(s, SUMMARY_MAX))
+        pack->highest[s] = climb(launch, pack, step, window, 1, pack->highest[s]);
+}
+
+/* A state is a polynomial in each step, for which one window is enough. An observable can be anything, so its
+ * windows shrink where it is rough, and grow where it is not. */
+INLINE void summarise_one(const Launch *launch, Pack *pack, const Step *step, Window window, int s,
+                          mask first)
+{
+    const lanes end = window.to;
+    mask unfinished = window.open;
+    Fineness fineness = {splat(1), splat(0), splat(0), 0};
+    window.component = summary_components[s];
+    const int divides = window.component >= DIM && !SHOAL_N_WIENER;
+    do {
+        if (divides)
+            window.to =
+                choose(fineness.width < end - window.from, least(window.from + fineness.width, end), end);
+        sample_window(launch, pack, step, &window);
+        if (divides)
+            window.open = unfinished & judge_window(launch, pack, step, &window, &fineness);
+        take_window(launch, pack, step, &window, s, first);
+        first &= invert(window.open);
+        window.from = choose(window.open, window.to, window.from);
+        unfinished &= window.from < end;
+    } while (divides && any_lane(unfinished));
 }
 
 INLINE void summarise(const Launch *launch, Pack *pack, const Step *step, mask stepped)
 {
     if (!SUMMARIES)
         return;
-    Window window;
-    window.from = splat(0);
-    window.to = step->reach;
+    Window whole = {.from = splat(0), .to = step->reach};
+    mask first = all_or_none(0);
     EACH_LANE_IN (l, stepped) {
+        Course *course = &pack->course[l];
         const double early = launch->from - elapsed_in(pack, step, l, 0), length = LANE(step->length, l);
         if (early > 0)
-            LANE(window.from, l) = early < length ? (real)(early / length) : 1;
+            LANE(whole.from, l) = early < length ? (real)(early / length) : 1;
+        if (course->summarised == 0)
+            LANE(first, l) = YES;
+        if (LANE(whole.from, l) < LANE(whole.to, l))
+            course->summarised += (LANE(whole.to, l) - LANE(whole.from, l)) * LANE(step->length, l);
     }
-    window.open = stepped & (window.from < window.to);
-    if (!any_lane(window.open))
+    whole.open = stepped & (whole.from < whole.to);
+    if (!any_lane(whole.open))
         return;
-    EACH_INDEX (n, NODES)
-        summarised_values(launch, pack, step,
-                          fma_lanes(splat((real)node_at[n]), window.to - window.from, window.from),
-                          window.values[n]);
-    integrate_window(pack, step, &window);
-    EACH_INDEX (s, SUMMARIES) {
-        if (wants(s, SUMMARY_MIN))
-            pack->lowest[s] = -climb(launch, pack, step, &window, s, -1, -pack->lowest[s]);
-        if (wants(s, SUMMARY_MAX))
-            pack->highest[s] = climb(launch, pack, step, &window, s, 1, pack->highest[s]);
-    }
+    EACH_INDEX (s, SUMMARIES)
+        summarise_one(launch, pack, step, whole, s, first);
 }
 
 /* A trajectory that failed, never reached --from, or met a value that is not finite has no summary. */

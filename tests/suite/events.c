@@ -138,6 +138,30 @@ TEST(a_valve_chatters_from_the_first_point)
 }
 
 /* y = cos t, over a window that begins and ends inside steps. */
+TEST(events_and_observables_that_swing_many_times_in_a_step)
+{
+    const char *const variants[] = {"--set kick=0", "--set kick=1", "--set kick=0 --precision f32"};
+    for (int v = 0; v < COUNT(variants); v++) {
+        Run run = run_model("phase.c",
+                            "--time 0:1 --sweep rate=700.5:2000.5:14 --record fading:1 "
+                            "--summary wave:max,mean --summary high:mean --summary rounding:max %s",
+                            variants[v]);
+        const double slack = v < 2 ? 1e-5 : 1e-3;
+        for (int64_t i = 0; i < run.results->count; i++) {
+            const double rate = run.results->inputs[i];
+            assert_true(v == 1 || run.results->steps_accepted[i] < 30);
+            assert_int_equal(((const int64_t *)run_array(&run, "/events/half_turn/count"))[i], (int64_t)rate);
+            assert_near(((const double *)run_array(&run, "/events/fading/time"))[i], (700 - 1.0 / 64) / rate,
+                        1e-6);
+            assert_near(((const double *)run_array(&run, "/summary/wave_mean"))[i], 1.0 / 3, slack);
+            assert_near(((const double *)run_array(&run, "/summary/wave_max"))[i], 1, 10 * slack);
+            assert_near(((const double *)run_array(&run, "/summary/high_mean"))[i], 0.375,
+                        10 * slack + 0.2 / rate);
+        }
+        run_close(&run);
+    }
+}
+
 TEST(summaries_are_integrals_over_time)
 {
     const double a = 0.7, b = 8, mean = (sin(b) - sin(a)) / (b - a),
@@ -180,6 +204,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(backward_in_time),
         cmocka_unit_test(bounces_accumulate_and_never_fall_through),
         cmocka_unit_test(a_valve_chatters_from_the_first_point),
+        cmocka_unit_test(events_and_observables_that_swing_many_times_in_a_step),
         cmocka_unit_test(summaries_are_integrals_over_time),
         cmocka_unit_test(summaries_of_observables_end_at_a_stop),
     };

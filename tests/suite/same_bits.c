@@ -94,6 +94,8 @@ TEST(noise_in_blocks)
 
 TEST(forcing_events_and_summaries)
 {
+    expect_same_everywhere("phase.c", "--time 0:1 --sample rate=loguniform:0.1:1000 -n 150 --record fading:1 "
+                                      "--summary wave:max,mean --summary high:mean --summary rounding:max");
     expect_same_everywhere("lorenz",
                            "--time 0:10 --save 7 --set rho=28 -n 110 --force rho=ou:sigma=2,tau=0.5 --force "
                            "sigma=uniform:width=1,dt=0.3 --summary z:min,max,mean,std --from 1");
