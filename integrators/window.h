@@ -79,8 +79,7 @@ INLINE lanes rounding_in(const Launch *launch, const Pack *pack, const Step *ste
 }
 
 /* Returns the lanes whose window is fine enough, and sets the width of the next. For a smooth component the
- * rule's error is about the square of the two highest coefficients; at a jump it is their size times the
- * width. */
+ * rule's error is about the square of the two highest coefficients; near a kink it is their size. */
 INLINE mask judge_window(const Launch *launch, const Pack *pack, const Step *step, const Window *window,
                          Fineness *fineness)
 {
@@ -96,12 +95,12 @@ INLINE mask judge_window(const Launch *launch, const Pack *pack, const Step *ste
     const lanes roughness = abs_lanes(fifth) + abs_lanes(sixth), width = window->to - window->from;
     fineness->scale = most(most(highest, -lowest), fineness->scale);
     mask rough = (roughness > splat(root_of(rtol) / 16) * (highest - lowest)) &
-                 (roughness * width > splat(rtol) * fineness->scale) & (width > splat((real)FINEST_WINDOW));
+                 (roughness > splat(rtol) * fineness->scale) & (width > splat((real)FINEST_WINDOW));
     /* A lane that is not rough in its first window has no other. */
     if (!fineness->judged++ && any_lane(window->open & rough))
         fineness->rounding = choose(rough, rounding_in(launch, pack, step, window), splat(0));
     rough &= roughness > splat(4) * fineness->rounding;
-    fineness->width = width * choose(rough, splat((real)0.5), splat((real)1.25));
+    fineness->width = width * choose(rough, splat((real)0.5), splat((real)1.5));
     return invert(rough);
 }
 
