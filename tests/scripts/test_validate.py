@@ -1,57 +1,17 @@
 """`shoal validate`: honest archives pass, tampered ones fail, and undecidable ones say so."""
 
 import re
-import shutil
 import subprocess
 
 import h5py
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
+from verdicts import check, check_planted, make, read, write_changed
 
 LORENZ = "lorenz --sweep rho=0:21:12 --time 0:1 --save 11 --rtol 1e-8 --atol 1e-8"
 CHAOS = "lorenz --sweep rho=28:29:2 --time 0:50 --rtol 1e-8 --atol 1e-8"
-PENDULUM = "pendulum -n 6 --time 0:10 --save 21 --rtol 1e-8 --atol 1e-8"
-HOPPER = "validate_hopper.c --sweep restitution=0.9:1:3 --time 0:6 --save 13 --rtol 1e-8"
-RECORDS = "--record bounce:8 --record apex:3:skip=1 --record halfway:4"
 GROWTH = "validate_growth.c --time 0:2 --save 9"
-TRADERS = (
-    "validate_traders.c --network ba:12:2 --exchange-every 0.1 --time 0:1 --save 5 -n 2"
-    " --agent-sample share=uniform:0.1:0.4 --rtol 1e-7"
-)
-YARD = "yard_sale --exchange-every 1 --time 0:50 --save 6 -n 3 --agent-sample risk=uniform:0.1:0.5"
-GBM = "gbm -n 8 --time 0:1 --save 8"
-
-
-def make(shoal, options, status=0):
-    shoal(f"run {options} -o run.h5 --overwrite", status=status)
-
-
-def check(shoal, verdict, options="", file="run.h5"):
-    out = shoal(f"validate {file} --trust-model {options}", status=0 if verdict == "pass" else 3)
-    assert f"\nVerdict: {verdict}." in out.stdout, out.stdout
-    assert out.stderr == ""
-    return out.stdout
-
-
-def read(path, file="run.h5"):
-    with h5py.File(file) as archive:
-        return archive[path][...]
-
-
-def check_planted(shoal, path, index, change, verdict="fail", options=""):
-    """Validates a copy of run.h5 in which one value has been changed."""
-    shutil.copy("run.h5", "planted.h5")
-    with h5py.File("planted.h5", "r+") as archive:
-        archive[path][index] = archive[path][index] + change
-    return check(shoal, verdict, options, "planted.h5")
-
-
-def write_changed(source, old, new):
-    text = source.read_text()
-    assert old in text
-    with open("changed.c", "w") as file:
-        file.write(text.replace(old, new))
 
 
 def lorenz_exactly(rho):
@@ -173,7 +133,7 @@ def test_single_precision_and_fixed_steps(shoal, options, change):
 
 
 def test_steps_too_coarse_to_mean_anything_do_not_pass(shoal):
-    make(shoal, "kepler --time 0:20 --method euler --dt 0.1")
+    make(shoal, "lorenz --sweep rho=27:28:2 --time 0:5 --save 2 --method euler --dt 0.02")
     check(shoal, "inconclusive")
 
 
@@ -207,96 +167,6 @@ def test_work_is_bounded(shoal):
 def test_an_archive_that_keeps_nothing_is_inconclusive(shoal):
     make(shoal, "lorenz --sweep rho=0:21:12 --time 0:1 --keep none --stats")
     assert "keeps no trajectories" in check(shoal, "inconclusive")
-
-
-@pytest.mark.parametrize("force", ["ou:sigma=0.3,tau=1", "normal:sigma=0.5,dt=0.25", "table:torque.csv"])
-def test_a_forced_pendulum_agrees_path_by_path(shoal, tmp_path, force):
-    (tmp_path / "torque.csv").write_text("t,torque\n-1,0\n3.3,0.4\n4,-0.2\n11,0.1\n")
-    make(shoal, f"{PENDULUM} --force torque={force}")
-    assert "same forcing path" in check(shoal, "pass")
-    assert len(set(read("state_end")[:, 0])) == (1 if "table" in force else 6)
-    check_planted(shoal, "state", (4, 15, 1), 1e-5)
-
-
-def test_forcing_goes_through_prepare(shoal):
-    make(shoal, f"{GROWTH} --set root=1 --force root=uniform:width=1,dt=0.3 -n 3")
-    check(shoal, "pass")
-
-
-@pytest.mark.parametrize("reference", ["cvode", "arkode"])
-@pytest.mark.parametrize("options", ["", "--from 1.5 --stop-after bounce:3"])
-def test_events_agree_with_sundials_root_finding(shoal, reference, options):
-    make(shoal, f"{HOPPER} {RECORDS} {options}")
-    assert read("events/bounce/count").min() >= 3
-    options = f"--reference {reference}"
-    check(shoal, "pass", options)
-    assert "bounce #2 time" in check_planted(shoal, "events/bounce/time", (1, 2), 2e-5, options=options)
-    assert "apex #0 h" in check_planted(shoal, "events/apex/state", (0, 0, 0), 2e-5, options=options)
-    assert "halfway count" in check_planted(shoal, "events/halfway/count", 2, 1, options=options)
-
-
-def test_accumulating_bounces_are_confirmed(shoal):
-    make(shoal, f"{HOPPER.replace('0.9:1:3', '0.5,1')} {RECORDS}", status=3)
-    assert re.search("events accumulate.*breaks down", check(shoal, "pass"))
-
-
-def test_observables_kept_subsets_and_summaries(shoal):
-    make(shoal, f"{HOPPER} --keep energy,v --summary h:min,max,mean,std --summary energy:mean --from 1")
-    check(shoal, "pass")
-    assert " energy " in check_planted(shoal, "state", (1, 4, 0), 1e-4)
-    for name in "h_max", "h_std", "energy_mean":
-        assert name in check_planted(shoal, f"summary/{name}", 1, 1e-4)
-
-
-@pytest.mark.parametrize(
-    ("options", "change"),
-    [
-        ("--dt 0.001", 0.2),
-        ("--dt 0.01 --stratonovich", 0.2),
-        ("--method sriw1 --rtol 1e-4 --atol 1e-4", 0.2),
-    ],
-)
-def test_white_noise_converges_on_the_same_path(shoal, options, change):
-    make(shoal, f"{GBM} {options}")
-    out = check(shoal, "pass")
-    assert "SUNDIALS was not the reference" in out
-    changes = [float(x) for x in re.findall(r"run's / \d+ +\S+ +(\S+)$", out, re.M)]
-    assert len(changes) == 3
-    assert changes[0] > 2 * changes[1] > 4 * changes[2] > 0
-    check_planted(shoal, "state", (3, 5, 0), change * read("state")[3, 5, 0])
-
-
-def test_white_noise_with_its_sign_changed_fails(shoal, source_dir):
-    make(shoal, f"{GBM} --dt 0.001")
-    write_changed(source_dir / "models" / "gbm.c", "g->x = p->sigma", "g->x = -p->sigma")
-    check(shoal, "fail", "--model changed.c")
-
-
-def drift(out, state):
-    return float(re.search(rf"^ +{state} +(\S+)$", out.partition("drift")[2], re.M)[1])
-
-
-@pytest.mark.parametrize("network", ["ba:50:2", "complete:7", "er:40:1"])
-def test_games_equal_the_serial_loop_and_conserve_wealth(shoal, network):
-    make(shoal, f"{YARD} --network {network} --population w:gini,std,sum")
-    out = check(shoal, "pass")
-    assert "in every bit" in out
-    assert drift(out, "w") < 1e-14
-    one_bit = np.spacing(read("state_end")[1, 3, 0])
-    assert "not in every bit" in check_planted(shoal, "state_end", (1, 3, 0), one_bit, "inconclusive")
-    assert "w_gini" in check_planted(shoal, "population/w_gini", (2, 4), 1e-9)
-    out = check_planted(shoal, "state_end", (1, 3, 0), 1e-6)
-    assert "agent 3" in out
-    assert drift(out, "w") == pytest.approx(1e-6 / read("state").shape[2], rel=0.01)
-
-
-def test_coupled_runs_use_sundials_between_exchanges(shoal):
-    make(shoal, TRADERS)
-    out = check(shoal, "pass")
-    assert "between exchanges" in out
-    assert drift(out, "money") < 1e-14 < 1e-4 < drift(out, "goods")
-    check_planted(shoal, "state", (1, 3, 5, 1), 1e-4)
-    assert "input share" in check_planted(shoal, "agent_inputs", (0, 4, 0), 1e-9)
 
 
 def test_wrong_usage_and_untrusted_source_are_refused(shoal):

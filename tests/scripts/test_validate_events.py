@@ -1,0 +1,52 @@
+"""`shoal validate` on forced runs, events, observables and summaries, from the backend under test."""
+
+import re
+
+import pytest
+from verdicts import check, check_planted, make, read
+
+PENDULUM = "pendulum -n 6 --time 0:10 --save 21 --rtol 1e-8 --atol 1e-8"
+HOPPER = (
+    "validate_hopper.c --sweep restitution=0.9:1:3 --time 0:6 --save 13 --rtol 1e-8"
+    " --record bounce:8 --record apex:3:skip=1 --record halfway:4"
+    " --summary h:min,max,mean,std --summary energy:mean"
+)
+
+
+@pytest.mark.parametrize("force", ["ou:sigma=0.3,tau=1", "normal:sigma=0.5,dt=0.25", "table:torque.csv"])
+def test_a_forced_pendulum_agrees_path_by_path(shoal, tmp_path, force):
+    (tmp_path / "torque.csv").write_text("t,torque\n-1,0\n3.3,0.4\n4,-0.2\n11,0.1\n")
+    make(shoal, f"{PENDULUM} --force torque={force}")
+    assert "same forcing path" in check(shoal, "pass")
+    assert len(set(read("state_end")[:, 0])) == (1 if "table" in force else 6)
+    check_planted(shoal, "state", (4, 15, 1), 1e-5)
+
+
+def test_forcing_goes_through_prepare(shoal):
+    make(shoal, "validate_growth.c --time 0:2 --save 9 --set root=1 --force root=uniform:width=1,dt=0.3 -n 3")
+    check(shoal, "pass")
+
+
+@pytest.mark.parametrize("reference", ["cvode", "arkode"])
+@pytest.mark.parametrize("options", ["", "--from 1.5 --stop-after bounce:3"])
+def test_events_agree_with_sundials_root_finding(shoal, reference, options):
+    make(shoal, f"{HOPPER} {options}")
+    assert read("events/bounce/count").min() >= 3
+    options = f"--reference {reference}"
+    check(shoal, "pass", options)
+    assert "bounce #2 time" in check_planted(shoal, "events/bounce/time", (1, 2), 2e-5, options=options)
+    assert "apex #0 h" in check_planted(shoal, "events/apex/state", (0, 0, 0), 2e-5, options=options)
+    assert "halfway count" in check_planted(shoal, "events/halfway/count", 2, 1, options=options)
+
+
+def test_accumulating_bounces_are_confirmed(shoal):
+    make(shoal, HOPPER.replace("0.9:1:3", "0.5,1"), status=3)
+    assert re.search("events accumulate.*breaks down", check(shoal, "pass"))
+
+
+def test_observables_kept_subsets_and_summaries(shoal):
+    make(shoal, f"{HOPPER} --keep energy,v --from 1")
+    check(shoal, "pass")
+    assert " energy " in check_planted(shoal, "state", (1, 4, 0), 1e-4)
+    for name in "h_max", "h_std", "energy_mean":
+        assert name in check_planted(shoal, f"summary/{name}", 1, 1e-4)
