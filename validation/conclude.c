@@ -11,7 +11,7 @@ static const char *const obstacles[OBSTACLES] = {
         "steps); save the whole state more often, or tighten the run",
     [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the solution; lower --atol",
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
-    [OBSTACLE_WORK] = "the reference reached its limit of work",
+    [OBSTACLE_WORK] = "the check reached its limit of work; raise --max-work, or validate a shorter run",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
     [OBSTACLE_ROUNDING] =
         "the games agree with the serial loop to rounding, but not in every bit, as they must "

@@ -123,8 +123,7 @@ static double time_scale(const Walk *walk)
     return walk->trace->reached / (double)(count + 1);
 }
 
-/* A summary has the tolerance of its component at that component's largest. */
-static double summary_unit(Walk *walk, int64_t component)
+double gauge_summary_unit(Walk *walk, int64_t component)
 {
     const Study *study = walk->study;
     double components[MAX_COMPONENTS], units[MAX_COMPONENTS];
@@ -144,7 +143,7 @@ void gauge_finish(Walk *walk)
         const int64_t c = study->plan->summaries[s].component;
         walk->low[c] = fmin(walk->low[c], walk->summaries[s].least);
         walk->high[c] = fmax(walk->high[c], walk->summaries[s].greatest);
-        trace->units[study->layout.summaries + s] = summary_unit(walk, c);
+        trace->units[study->layout.summaries + s] = gauge_summary_unit(walk, c);
     }
     /* Under white noise, a run that an event stops ends on the event's surface, within a step's noise of its
      * path. */

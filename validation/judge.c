@@ -24,6 +24,7 @@ typedef struct Hearing {
     const Subject *subject;
     Trace reference, twin;
     Stepping stepping;
+    int exhausted;    /* twins that ran out of work */
     double *spread;   /* the allowance above the floor; NaN until a twin has reached the value */
     double *doubt;    /* what rough twins show to be possible */
     uint8_t *verdict; /* a pass stands, whatever later twins show */
@@ -123,14 +124,12 @@ static bool within_tolerance(const Hearing *hearing)
 static bool hear_twins(Hearing *hearing)
 {
     Scheme scheme;
-    int exhausted = 0;
     const bool needed = !within_tolerance(hearing);
-    for (int n = 0; needed && exhausted < 2 && scheme_twin(hearing->study, hearing->subject, n, &scheme);
-         n++) {
+    for (int n = 0; needed && scheme_twin(hearing->study, hearing->subject, n, &scheme); n++) {
         if (!hear_twin(hearing, &scheme))
             return false;
-        exhausted += hearing->twin.ending == EXHAUSTED;
-        if (n + 1 >= FIRST_TWINS && !assess_all(hearing))
+        hearing->exhausted += hearing->twin.ending == EXHAUSTED;
+        if (hearing->exhausted == 2 || (n + 1 >= FIRST_TWINS && !assess_all(hearing)))
             break;
     }
     assess_all(hearing);
@@ -264,8 +263,10 @@ static Obstacle obstacle_at(const Hearing *hearing, int64_t i)
     const Ending ending = hearing->reference.ending;
     if (!trace_knows(&hearing->reference, i))
         return ending == BROKEN ? OBSTACLE_BROKEN : ending == EXHAUSTED ? OBSTACLE_WORK : OBSTACLE_HORIZON;
-    if (hearing->verdict[i] != SHOAL_PASS)
-        return hearing->verdict[i] == SHOAL_FAIL ? OBSTACLE_NONE : OBSTACLE_SENSITIVE;
+    if (hearing->verdict[i] == SHOAL_FAIL)
+        return OBSTACLE_NONE;
+    if (hearing->verdict[i] == SHOAL_INCONCLUSIVE)
+        return hearing->exhausted > 0 && isnan(hearing->spread[i]) ? OBSTACLE_WORK : OBSTACLE_SENSITIVE;
     if (must_be_exact(study->plan) && i < study->layout.t_end && error_at(hearing, i) > 0)
         return OBSTACLE_ROUNDING;
     return swamps_solution(hearing, i) ? OBSTACLE_TOLERANCE : OBSTACLE_NONE;

@@ -8,9 +8,8 @@
 #include <sundials/sundials_logger.h>
 #endif
 
-/* Signs of the event functions are tested this often in each step. The reference's steps are short already.
- */
-enum { PROBES = 2, TWIN_PROBES = 8 };
+/* Signs of the event functions are tested at least and at most this often in each step. */
+enum { LEAST_PROBES = 2, MOST_PROBES = 4096 };
 
 const char *sundials_version(void) { return SUNDIALS_VERSION; }
 
@@ -41,25 +40,70 @@ static bool start(Engine *engine, const double *y, bool gently)
     return solver->package->restart(solver, gently ? 1e-4 * stride : stride);
 }
 
-/* SUNDIALS tests signs at each time that it is asked for, so asking for several in a step finds close roots.
- */
+static void interpolate(Engine *engine, double t, double *y)
+{
+    Solver *solver = (Solver *)engine;
+    /* If the steps are shorter than the spacing of t, SUNDIALS refuses, and the latest state stands. */
+    N_VScale(1, solver->y, solver->between);
+    /* ARKODE calls the model here, which must not use up the work that is meant for steps. */
+    const int64_t work = solver->system->work;
+    solver->package->interpolate(solver, t, solver->between);
+    solver->system->work = work;
+    copy(y, NV_DATA_S(solver->between), solver->system->study->states);
+}
+
+static void sample_events(Solver *solver, double t, double *g)
+{
+    double y[SHOAL_MAX_STATES];
+    interpolate(&solver->engine, t, y);
+    system_events(solver->system, t, y, g);
+    solver->system->samples++;
+}
+
+/* Whether every event function keeps close to its chord over the next `width`, so that no roots hide. */
+static bool events_are_resolved(Solver *solver, double width)
+{
+    static const double INSIDE[] = {0.29, 0.62};
+    double first[SHOAL_MAX_EVENTS], last[SHOAL_MAX_EVENTS], g[SHOAL_MAX_EVENTS];
+    system_events(solver->system, solver->t, NV_DATA_S(solver->y), first);
+    sample_events(solver, solver->t + width, last);
+    for (int k = 0; k < 2; k++) {
+        sample_events(solver, solver->t + INSIDE[k] * width, g);
+        for (int e = 0; e < solver_event_count(solver); e++) {
+            const double chord = first[e] + INSIDE[k] * (last[e] - first[e]);
+            if (fabs(g[e] - chord) > 0.1 * fmax(fabs(first[e]), fabs(last[e])))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* SUNDIALS tests signs at each time that it is asked for. The spacing of those times follows the event
+ * functions, which can swing many times within a step that suits the state. */
 static double next_probe(Solver *solver)
 {
+    const System *system = solver->system;
     double end = 0, length = 0;
+    if (!solver->stepped)
+        return solver->t + 1e-6 * (system->end - system->begin) + 100 * study_blur(system->study, solver->t);
     solver->package->latest_step(solver, &end, &length);
-    const int probes = solver->system->scheme->seed != 0 ? TWIN_PROBES : PROBES;
-    const double probe =
-        solver->t >= end ? solver->t + 1e-6 * length : fmin(solver->t + length / probes, end);
-    return fmin(fmax(probe, nextafter(solver->t, INFINITY)), solver->system->end);
+    if (solver->t >= end)
+        return solver->t + 1e-6 * length;
+    const double finest = length / MOST_PROBES;
+    solver->spacing = fmax(finest, fmin(2 * solver->spacing, length / LEAST_PROBES));
+    while (solver->spacing > finest && !events_are_resolved(solver, fmin(solver->spacing, end - solver->t)))
+        solver->spacing /= 2;
+    return fmin(solver->t + solver->spacing, end);
 }
 
 static Advance advance(Engine *engine, double *t, double *y, int *crossed)
 {
     Solver *solver = (Solver *)engine;
     const System *system = solver->system;
-    const bool probing = solver->stepped && solver_event_count(solver) > 0;
-    const double target = probing ? next_probe(solver) : system->end;
-    const Advance result = solver->package->evolve(solver, target, probing, &solver->t, crossed);
+    const bool probing = solver_event_count(solver) > 0;
+    const double wanted = probing ? fmax(next_probe(solver), nextafter(solver->t, INFINITY)) : INFINITY;
+    const Advance result =
+        solver->package->evolve(solver, fmin(wanted, system->end), probing, &solver->t, crossed);
     if (result == BROKE_DOWN)
         return result;
     double end = 0, length = 0;
@@ -72,15 +116,6 @@ static Advance advance(Engine *engine, double *t, double *y, int *crossed)
     *t = solver->t;
     copy(y, NV_DATA_S(solver->y), system->study->states);
     return result;
-}
-
-static void interpolate(Engine *engine, double t, double *y)
-{
-    Solver *solver = (Solver *)engine;
-    /* If the steps are shorter than the spacing of t, SUNDIALS refuses, and the latest state stands. */
-    N_VScale(1, solver->y, solver->between);
-    solver->package->interpolate(solver, t, solver->between);
-    copy(y, NV_DATA_S(solver->between), solver->system->study->states);
 }
 
 static void destroy(Engine *engine)

@@ -39,6 +39,7 @@ struct Solver {
     SUNNonlinearSolver nonlinear;
     int directions[SHOAL_MAX_EVENTS];
     double t;
+    double spacing;   /* of the tests of sign */
     bool stepped;     /* since the restart */
     double full_step; /* the latest that no stop cut short; 0 if there is none */
 };

@@ -13,7 +13,7 @@ typedef struct System {
     int64_t knots[SHOAL_MAX_FORCES]; /* of each path, the one at which the leg's piece begins */
     double raw[SHOAL_MAX_PARAMS], params[SHOAL_MAX_PARAMS];
     double zeros[SHOAL_MAX_EVENTS]; /* subtracted from the event functions */
-    int64_t work;
+    int64_t work, samples;          /* calls of the equations; and of the event functions or observables */
 } System;
 
 void system_select(System *system, int64_t agent);
@@ -38,7 +38,10 @@ void system_events(System *system, double t, const double *y, double *g);
 /* Appends the observables to the state at the start of `components`. */
 void system_observe(System *system, double t, double *components);
 
-static inline bool system_exhausted(const System *system) { return system->work > system->scheme->max_work; }
+static inline bool system_exhausted(const System *system)
+{
+    return system->work > system->scheme->max_work || system->samples / 8 > system->study->options.max_work;
+}
 
 /* Moves each value by up to `fraction` of itself. Does nothing in the reference, whose seed is 0. */
 void disturb(double *values, int64_t count, double fraction, uint64_t *seed);

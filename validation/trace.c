@@ -90,9 +90,12 @@ static bool before_instant(const Walk *walk, double instant)
 
 /* At a jump in time that is not a stop, a tight tolerance can ask for steps below the spacing of t. SUNDIALS
  * then steps on the spot for ever, so the walk hops over the instant. */
-static bool hop_if_stalled(Walk *walk, double from)
+static bool hop_if_stalled(Walk *walk, double from, const double *before)
 {
-    walk->stalls = walk->t - from <= DBL_EPSILON * from ? walk->stalls + 1 : 0;
+    bool still = walk->t - from <= DBL_EPSILON * from;
+    for (int64_t i = 0; i < walk->study->states && still; i++) /* unlike a state that blows up */
+        still = fabs(walk->y[i] - before[i]) <= 1e-9 * fabs(before[i]) + walk->subject->atol[i];
+    walk->stalls = still ? walk->stalls + 1 : 0;
     if (walk->stalls < MOST_STALLS)
         return false;
     walk->stalls = 0;
@@ -123,7 +126,7 @@ static bool stride(Walk *walk)
     /* A save at a knot sees the forcing that follows it, so it waits for the next leg. */
     if ((walk->stopped || before_instant(walk, walk->system.end)) && save_present(walk))
         smooth = false;
-    return smooth && !hop_if_stalled(walk, from) && walk->t < walk->system.end && going(walk);
+    return smooth && !hop_if_stalled(walk, from, before) && walk->t < walk->system.end && going(walk);
 }
 
 /* Takes the selected agent to `pause`, but for the saves at that instant. */
@@ -223,6 +226,7 @@ static void begin(Walk *walk)
         gauge_follow(walk, walk->y, 0);
     }
     events_begin(walk);
+    summaries_begin(walk);
 }
 
 static void store_end(Walk *walk)
@@ -254,7 +258,7 @@ static void run(Walk *walk, Games *games)
         store_end(walk);
     gauge_finish(walk);
     population_finish(walk, walk->recent);
-    study->work += walk->system.work;
+    study->work += walk->system.work + walk->system.samples / 8;
 }
 
 bool trace_run(Study *study, const Subject *subject, const Scheme *scheme, Trace *trace)

@@ -35,13 +35,14 @@ typedef struct Walk {
     /* The selected agent. */
     double t, *y;
     int64_t next_save;
-    int stalls;  /* advances in a row that left t as it was */
+    int stalls;  /* advances in a row that moved nothing */
     bool jumped; /* a handler has just changed the state */
     bool stopped;
 
     EventTally events[SHOAL_MAX_EVENTS];
     SummaryTally summaries[SHOAL_MAX_REDUCTIONS];
     double summarised; /* how long */
+    double longest_piece, latest_jump;
 } Walk;
 
 /* ---- gauge.c: how large things are ---- */
@@ -51,6 +52,9 @@ void gauge_follow(Walk *walk, const double *before, double interval);
 
 /* The run's tolerance for a state of the selected agent, now. */
 double gauge_unit(const Walk *walk, int64_t state);
+
+/* The tolerance of a component at its largest so far. */
+double gauge_summary_unit(Walk *walk, int64_t component);
 
 /* Stores a state, or with `observed` all components, at `index` of the row. */
 void gauge_store(Walk *walk, int64_t index, double t, const double *y, bool observed);
@@ -69,6 +73,8 @@ void events_begin(Walk *walk);
 bool events_fire(Walk *walk, const int *crossed);
 
 /* ---- summaries.c ---- */
+
+void summaries_begin(Walk *walk);
 
 /* Takes in the engine's latest advance, which began at `from`. */
 void summaries_follow(Walk *walk, double from);

@@ -33,6 +33,18 @@ def test_an_honest_run_passes_and_a_modest_multiple_of_its_error_fails(shoal, re
         assert out.count("WRONG") == 1
 
 
+@pytest.mark.parametrize("span", [1, 15])
+def test_a_hundred_tolerances_in_one_save_are_found_in_every_trajectory(shoal, span):
+    make(shoal, f"lorenz --sweep rho=1:28:12 --time 0:{span} --save {10 * span + 1} --rtol 1e-8 --atol 1e-8")
+    check(shoal, "pass")
+    random = np.random.default_rng(1)
+    with h5py.File("run.h5", "r+") as archive:
+        for row in range(12):
+            at = row, random.integers(1, 10 * span + 1), random.integers(3)
+            archive["state"][at] += 100 * 1e-8 * (1 + abs(archive["state"][at]))
+    assert "12 of 12 trajectories differ" in check(shoal, "fail")
+
+
 @pytest.mark.parametrize(
     ("path", "index", "change", "named"),
     [
@@ -53,6 +65,13 @@ def test_every_kind_of_value_is_checked(shoal, path, index, change, named):
 def test_a_model_with_one_sign_changed_fails(shoal, source_dir, run):
     make(shoal, run)
     write_changed(source_dir / "models" / "lorenz.c", "s->z) - s->y", "s->z) + s->y")
+    check(shoal, "fail", "--model changed.c --sample 2")
+
+
+@pytest.mark.parametrize("run", [LORENZ, LORENZ.replace("1e-8", "1e-6"), f"{CHAOS} --save 101"])
+def test_a_parameter_off_by_a_ten_thousandth_fails(shoal, source_dir, run):
+    make(shoal, run)
+    write_changed(source_dir / "models" / "lorenz.c", "p->sigma = 10", "p->sigma = 10.001")
     check(shoal, "fail", "--model changed.c --sample 2")
 
 
@@ -132,6 +151,11 @@ def test_single_precision_and_fixed_steps(shoal, options, change):
     check_planted(shoal, "state", (2, 7, 0), change)
 
 
+def test_a_pass_at_coarse_settings_says_how_far_off_it_is(shoal):
+    make(shoal, "lorenz --sweep rho=19:21:3 --time 0:1 --save 8 --method euler --dt 1e-3")
+    assert re.search(r"settings are coarse: .* off by [1-9]% of its range", check(shoal, "pass"))
+
+
 def test_steps_too_coarse_to_mean_anything_do_not_pass(shoal):
     make(shoal, "lorenz --sweep rho=27:28:2 --time 0:5 --save 2 --method euler --dt 0.02")
     check(shoal, "inconclusive")
@@ -159,6 +183,21 @@ def test_a_failure_that_the_reference_does_not_share_is_no_pass(shoal):
     assert "no trajectory" in check(shoal, "inconclusive")
 
 
+def test_a_failure_long_before_the_reference_breaks_down_is_no_pass(shoal):
+    make(shoal, f"{GROWTH} --sweep rate=-1,0.25,0.9,0.4", status=3)
+    assert "does not break down there" in check_planted(shoal, "t_end", 2, -0.5, "inconclusive")
+
+
+def test_a_tolerance_as_large_as_the_solution_is_no_pass(shoal):
+    make(shoal, "validate_growth.c --set y=1e-10 --set root=3 --time 0:100 --save 51")
+    assert "lower --atol" in check(shoal, "inconclusive")
+
+
+def test_a_jump_in_time_does_not_stall_the_reference(shoal):
+    make(shoal, f"{GROWTH} --set y=0 --set pulse=20 --dt-max 0.02 --atol 1e-13")
+    check(shoal, "pass", "--max-work 1e5")
+
+
 def test_work_is_bounded(shoal):
     make(shoal, LORENZ)
     assert "limit of work" in check(shoal, "inconclusive", "--max-work 50")
@@ -177,7 +216,7 @@ def test_wrong_usage_and_untrusted_source_are_refused(shoal):
         shoal.refuses(f"validate run.h5 {option}", saying=option.split()[0], status=2)
 
 
-def test_the_ported_program_prints_what_the_cvode_one_does(bin_dir, source_dir):
+def test_the_ported_program_prints_what_the_cvode_one_does(backend, bin_dir, source_dir):
     folder = source_dir / "examples" / "porting"
     cvode, ported = (
         np.loadtxt(subprocess.check_output(bin_dir / f"porting_with_{name}", cwd=folder).splitlines())

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from verdicts import check, check_planted, make, read
 
@@ -50,3 +51,24 @@ def test_observables_kept_subsets_and_summaries(shoal):
     assert " energy " in check_planted(shoal, "state", (1, 4, 0), 1e-4)
     for name in "h_max", "h_std", "energy_mean":
         assert name in check_planted(shoal, f"summary/{name}", 1, 1e-4)
+
+
+def reference_of(name, out):
+    return float(re.search(rf" {name} +\S+ +\S+ +(\S+) .*WRONG", out)[1])
+
+
+def test_what_swings_within_a_step_is_resolved(shoal):
+    make(shoal, "validate_clock.c --time 0:100.5 --sweep jump=0,1 --summary square:mean --summary above:mean")
+    assert read("steps_accepted")[0] < 20
+    check(shoal, "pass")
+    assert re.search(r"tick count .* 99 +100 ", check_planted(shoal, "events/tick/count", 0, -1))
+    for name, exactly in ("square_mean", 0.5 - np.sin(201) / 402), ("above_mean", 16 * np.pi / 100.5):
+        assert reference_of(name, check_planted(shoal, f"summary/{name}", 0, 1e-4)) == pytest.approx(
+            exactly, 1e-9
+        )
+
+
+def test_narrow_pulses_of_an_indicator_are_found(shoal):
+    make(shoal, "validate_clock.c --time 0:1000 --set level=0.99 --summary square:mean --summary above:mean")
+    found = reference_of("above_mean", check_planted(shoal, "summary/above_mean", 0, 1e-4))
+    assert found == pytest.approx(159 * 2 * np.arccos(0.99) / 1000, 1e-9)
