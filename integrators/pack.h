@@ -94,6 +94,7 @@ typedef struct Pack {
     lanes bands[SLOTS(SHOAL_N_EVENTS)]; /* its rounding error: how far from zero it must go to re-arm */
     lanes shift[SLOTS(SHOAL_N_SUMMARIES)], lowest[SLOTS(SHOAL_N_SUMMARIES)],
         highest[SLOTS(SHOAL_N_SUMMARIES)];
+    lanes quiet[SLOTS(SHOAL_N_SUMMARIES)]; /* see window.h */
 
     Course course[LANES];
 } Pack;

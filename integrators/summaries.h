@@ -15,6 +15,7 @@ INLINE void begin_summaries(Pack *pack, int l)
     pack->course[l].summarised = 0;
     EACH_INDEX (s, SUMMARIES) {
         pack->course[l].summaries[s].sum = pack->course[l].summaries[s].squares = 0;
+        LANE(pack->quiet[s], l) = 0;
         LANE(pack->lowest[s], l) = (real)never();
         LANE(pack->highest[s], l) = -(real)never();
     }
@@ -88,21 +89,23 @@ INLINE void summarise_one(const Launch *launch, Pack *pack, const Step *step, Wi
 {
     const lanes end = window.to;
     mask unfinished = window.open;
-    Fineness fineness = {splat(1), splat(0), splat(0), 0};
+    Fineness fineness = {splat(1), splat(-1), splat(0), pack->quiet[s]};
     window.component = summary_components[s];
     const int divides = window.component >= DIM && !SHOAL_N_WIENER;
     do {
+        window.open = unfinished;
         if (divides)
             window.to =
                 choose(fineness.width < end - window.from, least(window.from + fineness.width, end), end);
         sample_window(launch, pack, step, &window);
         if (divides)
-            window.open = unfinished & judge_window(launch, pack, step, &window, &fineness);
+            window.open &= judge_window(launch, pack, step, &window, &fineness);
         take_window(launch, pack, step, &window, s, first);
         first &= invert(window.open);
         window.from = choose(window.open, window.to, window.from);
         unfinished &= window.from < end;
     } while (divides && any_lane(unfinished));
+    pack->quiet[s] = fineness.quiet;
 }
 
 INLINE void summarise(const Launch *launch, Pack *pack, const Step *step, mask stepped)

@@ -63,9 +63,9 @@ INLINE void sample_window(const Launch *launch, const Pack *pack, const Step *st
 /* How a step is being divided. */
 typedef struct Fineness {
     lanes width;    /* of the next window */
-    lanes rounding; /* the component's rounding error, which no window can resolve */
+    lanes rounding; /* the component's rounding error, which no window can resolve; -1 until measured */
     lanes scale;    /* its greatest size so far */
-    int judged;
+    lanes quiet;    /* the time since its last jump */
 } Fineness;
 
 INLINE lanes rounding_in(const Launch *launch, const Pack *pack, const Step *step, const Window *window)
@@ -95,11 +95,16 @@ INLINE mask judge_window(const Launch *launch, const Pack *pack, const Step *ste
     const lanes roughness = abs_lanes(fifth) + abs_lanes(sixth), width = window->to - window->from;
     fineness->scale = most(most(highest, -lowest), fineness->scale);
     mask rough = (roughness > splat(root_of(rtol) / 16) * (highest - lowest)) &
-                 (roughness > splat(rtol) * fineness->scale) & (width > splat((real)FINEST_WINDOW));
-    /* A lane that is not rough in its first window has no other. */
-    if (!fineness->judged++ && any_lane(window->open & rough))
-        fineness->rounding = choose(rough, rounding_in(launch, pack, step, window), splat(0));
+                 (roughness > splat(rtol) * fineness->scale);
+    const mask unmeasured = window->open & rough & (fineness->rounding < splat(0));
+    if (any_lane(unmeasured))
+        fineness->rounding = choose(unmeasured, rounding_in(launch, pack, step, window), fineness->rounding);
     rough &= roughness > splat(4) * fineness->rounding;
+    /* Equal values may have jumps between them, so they are trusted for half the time since the last jump. */
+    const lanes duration = width * step->length, quiet = choose(rough, splat(0), fineness->quiet + duration);
+    rough |= (highest == lowest) & (duration + duration > fineness->quiet);
+    rough &= width > splat((real)FINEST_WINDOW);
+    fineness->quiet = choose(window->open & invert(rough), quiet, fineness->quiet);
     fineness->width = width * choose(rough, splat((real)0.5), splat((real)1.5));
     return invert(rough);
 }

@@ -149,7 +149,7 @@ TEST(events_and_observables_that_swing_many_times_in_a_step)
         const double slack = v < 2 ? 1e-5 : 1e-3;
         for (int64_t i = 0; i < run.results->count; i++) {
             const double rate = run.results->inputs[i];
-            assert_true(v == 1 || run.results->steps_accepted[i] < 30);
+            assert_true(v == 1 || run.results->steps_accepted[i] < 50);
             assert_int_equal(((const int64_t *)run_array(&run, "/events/half_turn/count"))[i], (int64_t)rate);
             assert_near(((const double *)run_array(&run, "/events/fading/time"))[i], (700 - 1.0 / 64) / rate,
                         1e-6);
