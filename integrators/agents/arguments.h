@@ -61,8 +61,7 @@ typedef struct Backlog {
     uint32_t round;
 } Backlog;
 
-/* Small networks' sweeps are cut into pieces, which blocks play in turn. Ticket piece * count + row is one.
- */
+/* Blocks play small networks' sweeps in pieces. Ticket number piece * count + row is for one of them. */
 typedef struct Relay {
     uint32_t pieces;
     uint32_t *tickets;         /* taken so far */

@@ -60,8 +60,7 @@ INLINE void play_seated(Referee *referee, const Realisation *r, const Game *game
     referee->holdings[seats[1].index] = b;
 }
 
-/* A later round's claim beats an earlier one's, so none need be withdrawn. Returns how many rounds it took.
- */
+/* A later round's claim beats an earlier one's, so none need be withdrawn. Returns the number of rounds. */
 INLINE uint32_t play_rounds(Referee *referee, const Realisation *r, const Game *game, const Seat *seats,
                             const Traits *traits)
 {
@@ -71,8 +70,7 @@ INLINE uint32_t play_rounds(Referee *referee, const Realisation *r, const Game *
     uint32_t round = 0;
     do {
         const uint32_t claim = ++round << BLOCK_BITS | (MAX_BLOCK - 1 - threadIdx.x);
-        /* A game behind another of its warp with the same partner cannot win, and would only contend for it.
-         */
+        /* Behind a game of its warp with the same partner, one cannot win, and would only contend. */
         const bool leads = !(__ballot_sync(ALL_LANES, waiting) & alike) && waiting;
         if (waiting)
             atomicMax(on_agent, claim);

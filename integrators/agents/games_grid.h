@@ -1,8 +1,8 @@
 /* Large networks: the whole GPU plays one sweep, in rounds of two launches.
  *
  * Every waiting game claims its two agents, and the earliest claim on both plays. A warp keeps the waiting
- * games of a segment of turns, in order. The segments join over several rounds, so fewer claims are in vain.
- * A hub gets through one game in each round, so the host stops after a fixed number of rounds, and
+ * games of a segment of turns, in order. The segments join over several rounds, so that fewer claims are in
+ * vain. A hub gets through one game in each round, so the host stops after a fixed number of rounds, and
  * games_block.h plays the rest. */
 
 typedef struct Segment {

@@ -78,7 +78,7 @@ INLINE uint32_t find_predecessors(const Board *board, uint32_t first, uint32_t p
     return (rivals | callers | bit_of(place)) & lanes_below();
 }
 
-/* `after` gets the states that this lane's game leaves. */
+/* `after` gets the states that this lane's game leaves, so that one inspection serves all rounds. */
 INLINE void play_window(const Board *board, const Realisation *r, const Game *game, uint32_t predecessors,
                         Holdings *after)
 {
@@ -97,12 +97,9 @@ INLINE void play_window(const Board *board, const Realisation *r, const Game *ga
     } while (waiting);
 }
 
-/* A warp spends most of its time waiting for its own last instruction. So it draws several windows side by
- * side, and fetches neighbours a hand ahead of their games, and offsets two. Each window has a copy of
- * `exchange`. */
-#ifndef WINDOWS
-#define WINDOWS (SHOAL_N_STATES <= 4 ? 2 : 1)
-#endif
+/* A warp spends most of its time waiting for its own last instruction. So it draws a hand of windows side by
+ * side, and fetches their offsets a hand ahead. Each window has a copy of `exchange`. */
+enum { WINDOWS = SHOAL_N_STATES <= 4 ? 2 : 1 };
 
 typedef struct Hand {
     Game games[WINDOWS];
@@ -142,24 +139,16 @@ INLINE bool sweep_board(const Board *board, const Realisation *r, uint32_t sweep
 {
     Taint taint = 0;
     Holdings after[2] = {};
-    Hand next;
-    look_ahead(&next, r, 0);
-    if (PREFETCH)
-        draw_hand(&next, r, 0, sweep);
+    Hand hand;
+    look_ahead(&hand, r, 0);
     ROLLED
     for (uint32_t first = 0; first < r->agents; first += WINDOWS * WARP) {
-        if (!PREFETCH)
-            draw_hand(&next, r, first, sweep);
-        const Hand hand = next;
+        draw_hand(&hand, r, first, sweep);
         uint32_t predecessors[WINDOWS];
         EACH_INDEX (w, WINDOWS)
             predecessors[w] = find_predecessors(board, first + w * WARP, hand.games[w].partner);
-        if (PREFETCH)
-            draw_hand(&next, r, first + WINDOWS * WARP, sweep);
         EACH_INDEX (w, WINDOWS) {
-            const Game game = {first + w * WARP + own_lane(), hand.games[w].partner, sweep,
-                               hand.games[w].block};
-            play_window(board, r, &game, predecessors[w], after);
+            play_window(board, r, &hand.games[w], predecessors[w], after);
             inspect(&after[0], &after[1], &taint);
         }
     }
@@ -215,11 +204,5 @@ INLINE void play_ticket(const GamesLaunch *launch, bool complete)
         launch->relay.played[row] = piece + 1;
 }
 
-BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS))
-{
-    play_ticket(arguments, false);
-}
-BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, LEAST_BLOCKS))
-{
-    play_ticket(arguments, true);
-}
+BOUNDED_KERNEL(games_warp, GamesLaunch, __launch_bounds__(WARP, 1)) { play_ticket(arguments, false); }
+BOUNDED_KERNEL(games_warp_complete, GamesLaunch, __launch_bounds__(WARP, 1)) { play_ticket(arguments, true); }

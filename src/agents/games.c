@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     FEWEST_FOR_GRID = 1 << 15, /* agents; with fewer, a sweep's launches cost more than its games */
@@ -15,12 +14,6 @@ enum {
     WAVES = 16,        /* of blocks, that small networks' sweeps are cut into */
     SHORTEST_PIECE = 8 /* sweeps */
 };
-
-static int64_t tune(const char *name, int64_t otherwise)
-{
-    const char *text = getenv(name);
-    return text ? strtoll(text, NULL, 10) : otherwise;
-}
 
 /* ---- Specialising ---- */
 
@@ -81,9 +74,6 @@ shoal_code games_prepare(Games *games, const Plan *plan, Device *device)
     const int64_t real_bytes = view->precision == SHOAL_F32 ? sizeof(float) : sizeof(double);
     games->state_bytes = real_bytes * shoal_model_count(view->model, SHOAL_STATE);
     games->own_param_bytes = real_bytes * list_own_params(plan, &macros);
-    text_printf(&macros, "#define WINDOWS %d\n#define LEAST_BLOCKS %d\n#define PREFETCH %d\n",
-                (int)tune("SHOAL_TUNE_WINDOWS", 4), (int)tune("SHOAL_TUNE_LEAST", 20),
-                (int)tune("SHOAL_TUNE_PREFETCH", 0));
     const Recipe recipe = {"integrators/agents/games.h", view->model, view->precision, view->fast,
                            text_get(&macros)};
     const shoal_code code = macros.failed ? FAIL_MEMORY() : find_kernels(games, &recipe, device);
@@ -126,15 +116,14 @@ static size_t warp_shared_bytes(const Games *games, int64_t agents)
  * into pieces makes that wave short. A piece's start costs about a sweep. */
 static uint32_t pieces_for(int64_t rows, int64_t resident, int64_t sweeps)
 {
-    const int64_t wanted = tune("SHOAL_TUNE_WAVES", WAVES) * resident / rows;
+    const int64_t wanted = WAVES * resident / rows;
     return rows > resident ? (uint32_t)max_i64(min_i64(wanted, sweeps / SHORTEST_PIECE), 1) : 1;
 }
 
 static shoal_code enqueue_warps(const Games *games, Job *job, GamesLaunch launch)
 {
     const Kernel *kernel = launch.links.offsets ? &games->warp : &games->warp_complete;
-    Grid grid = {.block = WARP,
-                 .shared = warp_shared_bytes(games, launch.agents) + tune("SHOAL_TUNE_PAD", 0)};
+    Grid grid = {.block = WARP, .shared = warp_shared_bytes(games, launch.agents)};
     Relay *relay = &launch.relay;
     relay->pieces = pieces_for(job->count, resident_blocks(job, kernel, grid), launch.sweeps);
     relay->played = relay->tickets + 1;
