@@ -125,6 +125,7 @@ INLINE void locate_events(const Launch *launch, Pack *pack, Step *step, mask ste
             find_touches(launch, pack, step, l, &start, &end, &touches);
             EACH_INDEX (e, EVENTS)
                 suspect |= touches.at[e] != NO_TOUCH || !(end.g[e] * LANE(pack->sides[e], l) > 0);
+            suspect &= !reject_near_event(launch, pack, step, l, &start, &end);
         }
         if (suspect)
             search(launch, pack, step, l, (int32_t)LANE(tests, l), &touches);

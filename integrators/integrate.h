@@ -88,7 +88,7 @@ INLINE int32_t march(const Arguments *arguments, Pack *packs, Step *steps, int32
     return attempts;
 }
 
-/* Looks inside the steps that were accepted. */
+/* Looks inside the steps that were accepted. An event can still reject a noisy one. */
 INLINE void record(const Arguments *arguments, Pack *pack, Step *step)
 {
     const mask stepped = pack->live & step->accepted;
@@ -98,9 +98,9 @@ INLINE void record(const Arguments *arguments, Pack *pack, Step *step)
     if (WATCHES_STEPS || (SHOAL_INTERPOLATES && any_lane(saving))) {
         extend(arguments, pack, step);
         locate_events(&arguments->launch, pack, step, stepped);
-        summarise(&arguments->launch, pack, step, stepped);
+        summarise(&arguments->launch, pack, step, stepped & step->accepted);
         if (SHOAL_INTERPOLATES)
-            save_inside(arguments, pack, step, saving);
+            save_inside(arguments, pack, step, saving & step->accepted);
     }
 }
 

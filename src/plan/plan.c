@@ -29,6 +29,14 @@ static shoal_code plan_tolerances(Plan *plan)
     return SHOAL_OK;
 }
 
+static void note_coarse_summaries(const Plan *plan, Text *notices)
+{
+    if (plan->settings->summary_count && plan->view.noises && plan->view.dt == 0 && plan->view.dt_max == 0)
+        text_printf(notices,
+                    "with white noise, --summary sees only the ends of steps, and adaptive ones can be "
+                    "long; --dt-max bounds them\n");
+}
+
 shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
 {
     Arena arena = plan->arena;
@@ -61,6 +69,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
     TRY(plan_timeline(plan));
     TRY(plan_saves(plan));
     TRY(plan_fields(plan));
+    note_coarse_summaries(plan, notices);
     return plan_probe_model(plan);
 }
 

@@ -184,6 +184,16 @@ TEST(mean_escape_time)
     run_close(&run);
 }
 
+/* The mean time to either wall is tanh(drift) / drift, and the mean place is tanh(drift). */
+TEST(adaptive_steps_shorten_near_an_event)
+{
+    Run run = run_model(
+        "decision.c", "--time 0:100 --method sra1 --rtol 1e-3 --set drift=0.5 --stop-after wall:1 -n 20000");
+    assert_mean(run, run.results->t_end[i], tanh(0.5) / 0.5);
+    assert_mean(run, run.results->state_end[i], tanh(0.5));
+    run_close(&run);
+}
+
 TEST(unsound_methods_are_refused)
 {
     assert_refused("gbm", "--time 0:1", "--dt");
@@ -211,6 +221,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_tighter_tolerance_converges_on_the_same_path),
         cmocka_unit_test(streams_belong_to_seed_point_and_repeat),
         cmocka_unit_test(mean_escape_time),
+        cmocka_unit_test(adaptive_steps_shorten_near_an_event),
         cmocka_unit_test(unsound_methods_are_refused),
     };
     test_start(argc, argv);
