@@ -11,17 +11,20 @@ pytestmark = pytest.mark.usefixtures("validator")
 ROSENBROCK = ["ros23", "rodas4", "rodas5p"]
 GEOMETRIC = "--time 0:4e10 --save-at " + ",".join(f"{4 * 10 ** (k / 4):g}" for k in range(-20, 41))
 
+PROBLEM = "stiff_problems.c --set problem={} --set stiffness={} {}"  # the same names, so the same GPU kernel
+
 # The model with its options, and atol / rtol.
 CLASSIC = {"classic": ("classic_problems.c --sweep problem=0:11:12 --time 0:15 --save 61", 1e-3)}
 STIFF = {
     "robertson": (f"robertson {GEOMETRIC}", 1e-8),
-    "robertson-by-differences": (f"stiff_problems.c {GEOMETRIC}", 1e-8),
-    "van-der-pol": ("stiff_problems.c --set problem=1 --set stiffness=1e3 --time 0:2000 --save 41", 1e-3),
-    "orego": ("stiff_problems.c --set problem=2 --time 0:360 --save 41", 1e-3),
-    "e5": (f"stiff_problems.c --set problem=3 {GEOMETRIC}", 1e-18),
-    "hires": ("stiff_problems.c --set problem=4 --time 0:321.8122 --save 41", 1e-3),
-    "prothero-robinson": ("stiff_problems.c --set problem=5 --time 0:10 --save 41", 1),
-    "kaps": ("stiff_problems.c --set problem=6 --time 0:5 --save 41", 1e-3),
+    "robertson-by-differences": (PROBLEM.format(0, 0, GEOMETRIC), 1e-8),
+    "van-der-pol": (PROBLEM.format(1, 1e3, "--time 0:2000 --save 41"), 1e-3),
+    "van-der-pol-1e6": (PROBLEM.format(1, 1e6, "--time 0:3.3e6 --save 41"), 1e-3),
+    "orego": (PROBLEM.format(2, 0, "--time 0:360 --save 41"), 1e-3),
+    "e5": (PROBLEM.format(3, 0, GEOMETRIC), 1e-18),
+    "hires": (PROBLEM.format(4, 0, "--time 0:321.8122 --save 41"), 1e-3),
+    "prothero-robinson": (PROBLEM.format(5, 1e6, "--time 0:10 --save 41"), 1),
+    "kaps": (PROBLEM.format(6, 1e6, "--time 0:5 --save 41"), 1e-3),
     "pollu": ("pollu.c --time 0:60 --save 41", 1e-6),
 }
 
