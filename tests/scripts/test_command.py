@@ -32,19 +32,6 @@ def test_help_names_every_command_and_each_has_examples(shoal):
     assert "Usage" in shoal(status=2).stdout
 
 
-@pytest.mark.parametrize(
-    ("command", "page"),
-    [("run", "command"), ("info", "command"), ("merge", "command"), ("models", "command"), ("plot", "plots")],
-)
-def test_the_manual_and_the_man_page_have_every_option(shoal, source_dir, command, page):
-    options = set(re.findall(r"^  (--?[a-zA-Z][\w-]*)", shoal(command, "--help").stdout, re.M)) - {"-h"}
-    manual = (source_dir / "docs" / f"{page}.md").read_text()
-    man_page = (source_dir / "cli" / "shoal.1").read_text().replace("\\-", "-")
-    assert options
-    for text in (manual, man_page):
-        assert {option for option in options if not re.search(rf"{option}(?![\w-])", text)} == set()
-
-
 def test_a_run_is_right_and_summarised(shoal, backend):
     done = shoal(
         "run named_parts.c --time=-1:0 --set x=-2 --sweep rate=1,2,3 -n2 --rtol=1e-9 --output out.h5"

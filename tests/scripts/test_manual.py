@@ -24,7 +24,7 @@ PAGES = {page.name: page for page in [*SOURCE_DIR.glob("README.md"), *sorted(SOU
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 FILE_NAME = re.compile(r"/\* ([\w/]+\.c) \*/\n")
 
-# How a block says that an optional package is missing.
+# How a command says that an optional package is missing.
 ABSENT = (
     "No module named 'xarray'",
     "dependencies may not be installed",  # xarray's engines
@@ -67,6 +67,12 @@ def prepare_block(language, text, folder):
     return None
 
 
+def skip_if_absent(done):
+    for absent in ABSENT:
+        if done.returncode and absent in done.stderr:
+            pytest.skip(absent)
+
+
 def run_page(name, folder, backend):
     shutil.copytree(SOURCE_DIR / "examples", folder / "examples")
     for language, text in blocks_of(name):
@@ -74,9 +80,7 @@ def run_page(name, folder, backend):
             done = subprocess.run(
                 command, cwd=folder, env=environment(backend), capture_output=True, text=True, timeout=500
             )
-            for absent in ABSENT:
-                if done.returncode and absent in done.stderr:
-                    pytest.skip(absent)
+            skip_if_absent(done)
             assert done.returncode == 0, f"{name}:\n{text}\n{done.stdout}{done.stderr}"
     return folder
 
@@ -182,10 +186,9 @@ def test_every_page_and_picture_has_a_link():
     + [("validate", "validation.md"), ("plot", "plots.md")],
 )
 def test_every_option_is_in_the_manual_and_the_man_page(shoal, command, page):
-    usage = shoal(command, "--help", status=None).stdout
-    options = set(re.findall(r"^  (--?[a-zA-Z][\w-]*)", usage, re.MULTILINE)) - {"-h"}
-    if not options and command == "validate":
-        pytest.skip("built without SUNDIALS")
+    done = shoal(command, "--help", status=None)
+    skip_if_absent(done)
+    options = set(re.findall(r"^  (--?[a-zA-Z][\w-]*)", done.stdout, re.MULTILINE)) - {"-h"}
     assert options
     for text in (prose_of(PAGES[page]), (SOURCE_DIR / "cli" / "shoal.1").read_text().replace("\\-", "-")):
         assert options - set(re.findall(r"--?[a-zA-Z][\w-]*", text)) == set()
