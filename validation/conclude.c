@@ -10,6 +10,8 @@ static const char *const obstacles[OBSTACLES] = {
         "errors that the run's settings allow grow as large as the solution (chaos, or coarse "
         "steps); save the whole state more often, or tighten the run",
     [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the solution; lower --atol",
+    [OBSTACLE_LEAP] =
+        "the run is far off, as if its steps passed over a brief pulse; use --stops or --dt-max",
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
     [OBSTACLE_WORK] = "the check reached its limit of work; raise --max-work, or validate a shorter run",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
@@ -58,6 +60,9 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
                "errors grow too much along the whole path of %lld of the sample, so these were checked "
                "from each saved state to the next\n",
                (long long)report->view.piecewise);
+    if (report->view.wrong > 0 && study_has_tolerance(study) && plan->dt_max == 0)
+        APPEND(report->notes,
+               "steps may mistake jumps and pulses in time; if the model has any, use --stops or --dt-max\n");
     const Inaccuracy *inaccuracy = &report->inaccuracy;
     if (inaccuracy->fraction > 0)
         APPEND(report->notes,

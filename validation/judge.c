@@ -17,6 +17,10 @@ static const double LOOSE = 0.25, CLOSE = 0.01;
 /* An allowance of more tolerances than BLUNT could hide a mistake; one of more than AMPLIFIED is unsure. */
 static const double BLUNT = 50, AMPLIFIED = 1e4;
 
+/* Twins can pass over a pulse just as the run did. An error this far beyond the careful twin's is not
+ * trusted. */
+static const double LEAP = 1e3;
+
 enum { FIRST_TWINS = 3 };
 
 typedef struct Hearing {
@@ -24,10 +28,11 @@ typedef struct Hearing {
     const Subject *subject;
     Trace reference, twin;
     Stepping stepping;
-    int exhausted;    /* twins that ran out of work */
-    double *spread;   /* the allowance above the floor; NaN until a twin has reached the value */
-    double *doubt;    /* what rough twins show to be possible */
-    uint8_t *verdict; /* a pass stands, whatever later twins show */
+    double amplification; /* the careful twin's largest distance, in tolerances */
+    int exhausted;        /* twins that ran out of work */
+    double *spread;       /* the allowance above the floor; NaN until a twin has reached the value */
+    double *doubt;        /* what rough twins show to be possible */
+    uint8_t *verdict;     /* a pass stands, whatever later twins show */
 } Hearing;
 
 /* A value that only one side has is infinitely far off. */
@@ -112,19 +117,32 @@ static bool hear_twin(Hearing *hearing, const Scheme *scheme)
     return true;
 }
 
-static bool within_tolerance(const Hearing *hearing)
+/* The largest distance of a row from the reference, in tolerances. */
+static double largest_distance(const Hearing *hearing, const double *row)
 {
+    const Trace *reference = &hearing->reference;
+    double largest = 0;
     for (int64_t i = 0; i < hearing->study->layout.size; i++)
-        if (hearing->subject->compared[i] && trace_knows(&hearing->reference, i) &&
-            error_at(hearing, i) > hearing->reference.units[i])
-            return false;
+        if (hearing->subject->compared[i] && trace_knows(reference, i))
+            largest = fmax(largest, distance(row[i], reference->values[i]) / reference->units[i]);
+    return largest;
+}
+
+static bool hear_careful_twin(Hearing *hearing)
+{
+    if (!study_has_tolerance(hearing->study) || largest_distance(hearing, hearing->subject->archived) <= LEAP)
+        return true;
+    const Scheme scheme = scheme_careful(hearing->study, hearing->subject);
+    if (!trace_run(hearing->study, hearing->subject, &scheme, &hearing->twin))
+        return false;
+    hearing->amplification = fmax(1, largest_distance(hearing, hearing->twin.values));
     return true;
 }
 
 static bool hear_twins(Hearing *hearing)
 {
     Scheme scheme;
-    const bool needed = !within_tolerance(hearing);
+    const bool needed = largest_distance(hearing, hearing->subject->archived) > 1;
     for (int n = 0; needed && scheme_twin(hearing->study, hearing->subject, n, &scheme); n++) {
         if (!hear_twin(hearing, &scheme))
             return false;
@@ -147,6 +165,7 @@ static bool hold_hearing(Study *study, Subject *subject, bool piecewise, Hearing
                                        .units = pool_doubles(pool, size),
                                        .scales = pool_doubles(pool, size)},
                          .twin = {.piecewise = piecewise, .values = pool_doubles(pool, size)},
+                         .amplification = INFINITY,
                          .spread = pool_doubles(pool, size),
                          .doubt = pool_doubles(pool, size),
                          .verdict = pool_take(pool, size, sizeof(uint8_t))};
@@ -162,7 +181,7 @@ static bool hold_hearing(Study *study, Subject *subject, bool piecewise, Hearing
         if (hearing->reference.ending == FINISHED || hearing->reference.ending == AT_HORIZON)
             break;
     }
-    return hear_twins(hearing);
+    return hear_twins(hearing) && hear_careful_twin(hearing);
 }
 
 /* Whether the archive has a whole state to take up before its end. */
@@ -186,9 +205,9 @@ static bool has_footholds(const Study *study, const Subject *subject)
 /* Whether the allowance passes so many tolerances or, in a run without any, this part of the range. */
 static bool spread_exceeds(const Hearing *hearing, int64_t i, double tolerances, double part)
 {
-    const bool has_tolerance = hearing->study->plan->dt == 0 && hearing->study->plan->noises == 0;
-    return hearing->spread[i] >
-           (has_tolerance ? tolerances * hearing->reference.units[i] : part * hearing->reference.scales[i]);
+    return hearing->spread[i] > (study_has_tolerance(hearing->study)
+                                     ? tolerances * hearing->reference.units[i]
+                                     : part * hearing->reference.scales[i]);
 }
 
 /* How far the whole path has settled a value. */
@@ -265,6 +284,8 @@ static Obstacle obstacle_at(const Hearing *hearing, int64_t i)
         return ending == BROKEN ? OBSTACLE_BROKEN : ending == EXHAUSTED ? OBSTACLE_WORK : OBSTACLE_HORIZON;
     if (hearing->verdict[i] == SHOAL_FAIL)
         return OBSTACLE_NONE;
+    if (error_at(hearing, i) > LEAP * hearing->amplification * hearing->reference.units[i])
+        return OBSTACLE_LEAP;
     if (hearing->verdict[i] == SHOAL_INCONCLUSIVE)
         return hearing->exhausted > 0 && isnan(hearing->spread[i]) ? OBSTACLE_WORK : OBSTACLE_SENSITIVE;
     if (must_be_exact(study->plan) && i < study->layout.t_end && error_at(hearing, i) > 0)
@@ -274,8 +295,9 @@ static Obstacle obstacle_at(const Hearing *hearing, int64_t i)
 
 static void note_inaccuracy(const Hearing *hearing, int64_t i, Inaccuracy *largest)
 {
-    const double scale = hearing->reference.scales[i], fraction = error_at(hearing, i) / scale;
-    if (scale > 0 && fraction > fmax(CLOSE, largest->fraction)) {
+    const double scale = hearing->reference.scales[i], error = error_at(hearing, i), fraction = error / scale;
+    const bool slight = error <= CLOSE * fabs(hearing->reference.values[i]);
+    if (scale > 0 && !slight && fraction > fmax(CLOSE, largest->fraction)) {
         largest->fraction = fraction;
         row_describe(hearing->study, hearing->subject, i, &largest->value);
     }

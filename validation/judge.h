@@ -9,6 +9,7 @@ typedef enum Obstacle {
     OBSTACLE_NONE,
     OBSTACLE_SENSITIVE, /* errors that the settings allow grow as large as the solution */
     OBSTACLE_TOLERANCE, /* the tolerance itself is that large */
+    OBSTACLE_LEAP,      /* long steps explain the error, but the tolerance does not */
     OBSTACLE_BROKEN,    /* the reference broke down */
     OBSTACLE_WORK,
     OBSTACLE_HORIZON,

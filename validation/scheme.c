@@ -1,6 +1,6 @@
 #include "scheme.h"
 
-enum { TWINS = 16, ROUGH_TWINS = 6, FINEST_NOISE = 16 };
+enum { TWINS = 16, ROUGH_TWINS = 6, FINEST_NOISE = 16, LEAST_STEPS = 1000 };
 
 static const double ROUGHNESS = 8;
 
@@ -34,12 +34,12 @@ static Scheme noisy_reference(const Study *study, const Subject *subject)
     return scheme_refined(study, subject, refinement);
 }
 
-/* No step may be longer than the run's mean, lest it jump over a pulse or a pair of roots that the run saw.
- */
+/* Steps are short, lest they pass over a pulse: no longer than the run's mean, nor than a thousandth of the
+ * span. Agents share that thousand. */
 static double reference_dt_max(const Study *study, const Subject *subject)
 {
-    const double steps = study->events > 0 ? fmax(128, 2 * subject->steps) : fmax(16, subject->steps);
-    const double limit = subject->span / (subject_failed(subject) ? fmin(steps, 1024) : steps);
+    const double least = fmax(16, LEAST_STEPS / (double)study->agents);
+    const double limit = subject->span / (subject_failed(subject) ? least : fmax(least, subject->steps));
     return study->plan->dt_max > 0 ? fmin(limit, study->plan->dt_max) : limit;
 }
 
@@ -134,4 +134,16 @@ bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme 
     if (rough)
         scheme->safety = fmax(2, scheme->safety);
     return number < TWINS + ROUGH_TWINS;
+}
+
+Scheme scheme_careful(const Study *study, const Subject *subject)
+{
+    Scheme scheme;
+    scheme_twin(study, subject, 0, &scheme);
+    scheme.dt_max = reference_dt_max(study, subject);
+    scheme.drift = scheme.haste = subject->rtol;
+    scheme.atol_drift = 1;
+    scheme.rtol = fmax(subject->rtol / 100, 1e-13);
+    scheme.atol_factor = 0.01;
+    return scheme;
 }

@@ -25,18 +25,22 @@ typedef struct Scheme {
     int64_t max_work;
 
     /* Twins only. */
-    uint64_t seed; /* of the disturbances; 0 for none */
-    double kick;   /* added to a state taken from the archive, in tolerances */
-    double
-        drift; /* moves each state at random by this fraction in a step, also off what SUNDIALS conserves */
-    double haste;  /* time runs faster by this fraction */
-    double safety; /* the run may be off by this multiple of the twin's distance */
+    uint64_t seed;     /* of the disturbances; 0 for none */
+    double kick;       /* added to a state taken from the archive, in tolerances */
+    double drift;      /* moves each state at random by this fraction in a step, also off its invariants */
+    double atol_drift; /* and by this multiple of its absolute tolerance */
+    double haste;      /* time runs faster by this fraction */
+    double safety;     /* the run may be off by this multiple of the twin's distance */
     bool rough; /* worse than the run should be: it can show that a value is undecidable, but not pass it */
 } Scheme;
 
 /* Each returns false past its last. A later reference is tried if the one before breaks down. */
 bool scheme_reference(const Study *study, const Subject *subject, int attempt, Scheme *scheme);
 bool scheme_twin(const Study *study, const Subject *subject, int number, Scheme *scheme);
+
+/* A twin of an adaptive run whose steps are as short as the reference's, but which is pushed by a tolerance
+ * in each of the run's. It shows how the problem amplifies errors, and passes over no pulse. */
+Scheme scheme_careful(const Study *study, const Subject *subject);
 
 /* The mean step of the run. */
 double scheme_run_step(const Study *study, const Subject *subject);

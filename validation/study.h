@@ -64,6 +64,12 @@ __attribute__((format(printf, 3, 4))) bool study_fail(Study *study, shoal_code c
 bool study_check(Study *study, shoal_code library_result);
 bool study_check_pool(Study *study, const Pool *pool);
 
+/* Whether the run chose its steps by a tolerance that SUNDIALS can be given too. */
+static inline bool study_has_tolerance(const Study *study)
+{
+    return study->plan->method && study->plan->dt == 0 && study->plan->noises == 0;
+}
+
 static inline double study_elapsed(const Study *study, double absolute)
 {
     return study->direction * (absolute - study->plan->t0);

@@ -103,8 +103,11 @@ static void add_drift(const System *system, double t, const double *y, double *s
     const int64_t interval = position >= 1 ? (int64_t)position : ilogb(position);
     const double length = position >= 1 ? mean : ldexp(mean, (int)interval);
     uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)interval;
-    for (int64_t i = 0; i < system->study->states; i++)
-        slope[i] += y[i] * system->scheme->drift * signed_uniform(&seed) / length;
+    for (int64_t i = 0; i < system->study->states; i++) {
+        const double size =
+            y[i] * system->scheme->drift + system->subject->atol[i] * system->scheme->atol_drift;
+        slope[i] += size * signed_uniform(&seed) / length;
+    }
 }
 
 bool system_slope(System *system, double t, const double *y, double *slope)

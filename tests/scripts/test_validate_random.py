@@ -15,27 +15,29 @@ TRADERS = (
 
 
 @pytest.mark.parametrize(
-    ("options", "change"),
-    [
-        ("--dt 0.001", 0.2),
-        ("--dt 0.01 --stratonovich", 0.2),
-        ("--method sriw1 --rtol 1e-4 --atol 1e-4", 0.2),
-    ],
+    "options", ["--dt 0.001", "--dt 0.01 --stratonovich", "--method sriw1 --rtol 1e-4 --atol 1e-4"]
 )
-def test_white_noise_converges_on_the_same_path(shoal, options, change):
+def test_white_noise_converges_on_the_same_path(shoal, options):
     make(shoal, f"{GBM} {options}")
     out = check(shoal, "pass")
     assert "SUNDIALS was not the reference" in out
     changes = [float(x) for x in re.findall(r"run's / \d+ +\S+ +(\S+)$", out, re.M)]
     assert len(changes) == 3
     assert changes[0] > 2 * changes[1] > 4 * changes[2] > 0
-    check_planted(shoal, "state", (3, 5, 0), change * read("state")[3, 5, 0])
+    check_planted(shoal, "state", (3, 5, 0), 0.05 * read("state")[3, 5, 0])
 
 
 def test_white_noise_with_its_sign_changed_fails(shoal, source_dir):
     make(shoal, f"{GBM} --dt 0.001")
     write_changed(source_dir / "models" / "gbm.c", "g->x = p->sigma", "g->x = -p->sigma")
     check(shoal, "fail", "--model changed.c")
+
+
+def test_a_noisy_run_that_an_event_stops_is_checked_up_to_there(shoal):
+    make(shoal, "double_well -n 6 --set sigma=1 --time 0:5 --dt 0.01 --stop-after escape:1")
+    assert "events and summaries under white noise were not checked" in check(shoal, "pass")
+    row = np.flatnonzero(read("status") == 2)[0]
+    check_planted(shoal, "t_end", row, -0.9 * read("t_end")[row])
 
 
 def drift(out, state):
@@ -54,6 +56,12 @@ def test_games_equal_the_serial_loop_and_conserve_wealth(shoal, network):
     out = check_planted(shoal, "state_end", (1, 3, 0), 1e-6)
     assert "agent 3" in out
     assert drift(out, "w") == pytest.approx(1e-6 / read("state").shape[2], rel=0.01)
+
+
+def test_agents_under_white_noise_follow_their_own_paths(shoal):
+    make(shoal, "growing_wealth --network ba:8:2 --exchange-every 0.1 --time 0:0.5 --dt 0.002 --save 3")
+    assert "Brownian path between exchanges" in check(shoal, "pass")
+    assert "agent 5" in check_planted(shoal, "state", (0, 2, 5, 0), 0.1)
 
 
 def test_coupled_runs_use_sundials_between_exchanges(shoal):

@@ -26,6 +26,13 @@ def test_stops_largest_steps_and_spans_are_followed(shoal, options):
     check_planted(shoal, "state_end", (0, 0), 1e-2)
 
 
+@pytest.mark.parametrize("rate", [0, -0.01])
+def test_a_run_that_steps_over_a_pulse_is_no_pass(shoal, rate):
+    make(shoal, f"validate_growth.c --set rate={rate} --set pulse=0.2 --time=-20:20")
+    assert read("state_end")[0, 0] == pytest.approx(1 / (1 - 40 * rate), 1e-5)
+    assert "use --stops or --dt-max" in shoal("validate run.h5 --trust-model", status=3).stdout
+
+
 def test_each_row_has_its_own_end(shoal, tmp_path):
     (tmp_path / "rows.csv").write_text("rho,t1\n5,0.35\n10,1\n15,0.6\n")
     make(shoal, "lorenz --table rows.csv --time 0:1 --save 11")
