@@ -42,6 +42,11 @@ typedef struct Summary {
     double sum, squares;
 } Summary;
 
+/* The time since a summarised observable last jumped, and the time between its last two jumps. */
+typedef struct Lull {
+    lanes present, previous;
+} Lull;
+
 typedef struct Watch {
     int32_t count;
     real barrier; /* the side on which a disarmed event must not re-arm, or 0 */
@@ -94,7 +99,7 @@ typedef struct Pack {
     lanes bands[SLOTS(SHOAL_N_EVENTS)]; /* its rounding error: how far from zero it must go to re-arm */
     lanes shift[SLOTS(SHOAL_N_SUMMARIES)], lowest[SLOTS(SHOAL_N_SUMMARIES)],
         highest[SLOTS(SHOAL_N_SUMMARIES)];
-    lanes quiet[SLOTS(SHOAL_N_SUMMARIES)]; /* see window.h */
+    Lull lulls[SLOTS(SHOAL_N_SUMMARIES)];
 
     Course course[LANES];
 } Pack;

@@ -15,7 +15,7 @@ INLINE void begin_summaries(Pack *pack, int l)
     pack->course[l].summarised = 0;
     EACH_INDEX (s, SUMMARIES) {
         pack->course[l].summaries[s].sum = pack->course[l].summaries[s].squares = 0;
-        LANE(pack->quiet[s], l) = 0;
+        LANE(pack->lulls[s].present, l) = LANE(pack->lulls[s].previous, l) = 0;
         LANE(pack->lowest[s], l) = (real)never();
         LANE(pack->highest[s], l) = -(real)never();
     }
@@ -89,7 +89,7 @@ INLINE void summarise_one(const Launch *launch, Pack *pack, const Step *step, Wi
 {
     const lanes end = window.to;
     mask unfinished = window.open;
-    Fineness fineness = {splat(1), splat(-1), splat(0), pack->quiet[s]};
+    Fineness fineness = {splat(1), splat(-1), splat(0), pack->lulls[s]};
     window.component = summary_components[s];
     const int divides = window.component >= DIM && !SHOAL_N_WIENER;
     do {
@@ -105,7 +105,7 @@ INLINE void summarise_one(const Launch *launch, Pack *pack, const Step *step, Wi
         window.from = choose(window.open, window.to, window.from);
         unfinished &= window.from < end;
     } while (divides && any_lane(unfinished));
-    pack->quiet[s] = fineness.quiet;
+    pack->lulls[s] = fineness.lull;
 }
 
 INLINE void summarise(const Launch *launch, Pack *pack, const Step *step, mask stepped)

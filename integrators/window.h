@@ -26,7 +26,7 @@ TABLE double sixth_degree[] = {1.0 / 7,    -0.3444411917635986, 0.43015547747788
                                -16.0 / 35, 0.4301554774778844,  -0.3444411917635986,
                                1.0 / 7};
 
-#define FINEST_WINDOW (SHOAL_SINGLE ? 0x1p-12 : 0x1p-20)
+#define FINEST_WINDOW 0x1p-20
 
 typedef struct Window {
     lanes from, to; /* fractions of the step */
@@ -65,7 +65,7 @@ typedef struct Fineness {
     lanes width;    /* of the next window */
     lanes rounding; /* the component's rounding error, which no window can resolve; -1 until measured */
     lanes scale;    /* its greatest size so far */
-    lanes quiet;    /* the time since its last jump */
+    Lull lull;
 } Fineness;
 
 INLINE lanes rounding_in(const Launch *launch, const Pack *pack, const Step *step, const Window *window)
@@ -76,6 +76,22 @@ INLINE lanes rounding_in(const Launch *launch, const Pack *pack, const Step *ste
         rounding += abs_lanes(value_in(launch, pack, step, window, splat((real)0.5), nudged) -
                               window->values[NODES / 2]);
     return rounding;
+}
+
+/* Equal values may have a pulse between them. This is the longest window whose nodes would meet one like the
+ * last, or one of a hundredth of the lull. */
+INLINE lanes trusted_time(const Lull *lull)
+{
+    return most(least(splat((real)0.5) * lull->present, splat(2) * lull->previous),
+                splat((real)0x1p-5) * lull->present);
+}
+
+/* A kink counts as several jumps in a row, which are no lulls. */
+INLINE void extend_lull(Lull *lull, lanes duration, mask taken, mask jumps)
+{
+    lull->previous =
+        choose(taken & jumps & (lull->present > splat(8) * duration), lull->present, lull->previous);
+    lull->present = choose(taken, choose(jumps, splat(0), lull->present + duration), lull->present);
 }
 
 /* Returns the lanes whose window is fine enough, and sets the width of the next. For a smooth component the
@@ -100,11 +116,11 @@ INLINE mask judge_window(const Launch *launch, const Pack *pack, const Step *ste
     if (any_lane(unmeasured))
         fineness->rounding = choose(unmeasured, rounding_in(launch, pack, step, window), fineness->rounding);
     rough &= roughness > splat(4) * fineness->rounding;
-    /* Equal values may have jumps between them, so they are trusted for half the time since the last jump. */
-    const lanes duration = width * step->length, quiet = choose(rough, splat(0), fineness->quiet + duration);
-    rough |= (highest == lowest) & (duration + duration > fineness->quiet);
+    const lanes duration = width * step->length;
+    const mask jumps = rough;
+    rough |= (highest == lowest) & (duration > trusted_time(&fineness->lull));
     rough &= width > splat((real)FINEST_WINDOW);
-    fineness->quiet = choose(window->open & invert(rough), quiet, fineness->quiet);
+    extend_lull(&fineness->lull, duration, window->open & invert(rough), jumps);
     fineness->width = width * choose(rough, splat((real)0.5), splat((real)1.5));
     return invert(rough);
 }

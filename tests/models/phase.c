@@ -27,6 +27,6 @@ int on_event(real t, State *s, const Params *p, const Events *crossed)
 void observe(real t, const State *s, const Params *p, Observables *o)
 {
     o->wave = triangle(s->phase) * triangle(s->phase);
-    o->high = triangle(s->phase) > 0.25F;
+    o->high = triangle(s->phase) > 0.95F;
     o->rounding = s->phase - p->rate * t;
 }

@@ -155,8 +155,8 @@ TEST(events_and_observables_that_swing_many_times_in_a_step)
                         1e-6);
             assert_near(((const double *)run_array(&run, "/summary/wave_mean"))[i], 1.0 / 3, slack);
             assert_near(((const double *)run_array(&run, "/summary/wave_max"))[i], 1, 10 * slack);
-            assert_near(((const double *)run_array(&run, "/summary/high_mean"))[i], 0.375,
-                        10 * slack + 0.2 / rate);
+            assert_near(((const double *)run_array(&run, "/summary/high_mean"))[i], 0.025,
+                        slack + 0.02 / rate);
         }
         run_close(&run);
     }
