@@ -82,8 +82,8 @@ static void adaptive_twin(const Study *study, const Subject *subject, int number
     scheme->rtol = fmin(looseness * fmax(subject->rtol, 1e-14), 0.1);
     scheme->atol_factor = looseness;
     scheme->drift += number % 4 == 3 ? study->plan->rtol / 8 : 0;
-    /* The long steps of a high order stray further from their error estimate, most of all between their ends.
-     * ros23 makes the whole error that it estimates, where BDF aims at a sixth. */
+    /* The long steps of a high order stray further from their estimate, most of all between their ends. And
+     * ros23 makes the whole error that it estimates, where BDF aims at a sixth of it. */
     scheme->safety = (method->order > 5 || method->order < 3 ? 32 : 8) / looseness;
 }
 

@@ -38,13 +38,24 @@ static double next_save_time(const Walk *walk)
                                               : INFINITY;
 }
 
+/* Whether the next save replaces the state. Each time costs a restart, so of many close saves only one in
+ * each few steps of the run does. */
+static bool takes_up_next_save(const Walk *walk)
+{
+    if (!walk->trace->piecewise || walk->next_save == 0)
+        return walk->trace->piecewise;
+    const double t = next_save_time(walk), gap = 2 * walk->subject->span / walk->subject->steps;
+    const double before = study_elapsed(walk->study, walk->study->plan->times[walk->next_save - 1]);
+    return floor(t / gap) > floor(before / gap) || t - before > t / 16;
+}
+
 /* Makes the saves that are due now. Returns whether the state was replaced by the archive's. */
 static bool save_present(Walk *walk)
 {
-    const bool take_up =
-        walk->trace->piecewise && walk->t > 0 && walk->t < walk->subject->span && !walk->stopped;
+    const bool inside = walk->t > 0 && walk->t < walk->subject->span && !walk->stopped;
     bool replaced = false;
     while (next_save_time(walk) <= walk->t + study_blur(walk->study, walk->t)) {
+        const bool take_up = inside && takes_up_next_save(walk);
         const int64_t index = row_save(walk->study, walk->next_save++, walk->system.agent);
         gauge_store(walk, index, walk->t, walk->y, true);
         replaced = (take_up && walk_take_up(walk, index)) || replaced;
@@ -52,15 +63,15 @@ static bool save_present(Walk *walk)
     return replaced;
 }
 
-/* Makes the saves that the latest advance passed. A piecewise walk goes back to the first of them instead,
- * and false is returned. */
+/* Makes the saves that the latest advance passed. At one that it takes up, the walk goes back there
+ * instead, and false is returned. */
 static bool save_passed(Walk *walk)
 {
     double y[SHOAL_MAX_STATES];
     while (next_save_time(walk) < walk->t - study_blur(walk->study, walk->t)) {
         const double t = next_save_time(walk);
         walk->engine->interpolate(walk->engine, t, y);
-        if (walk->trace->piecewise && walk->subject->compared[row_save(walk->study, 0, 0)]) {
+        if (takes_up_next_save(walk) && walk->subject->compared[row_save(walk->study, 0, 0)]) {
             walk->t = t;
             copy(walk->y, y, walk->study->states);
             return false;

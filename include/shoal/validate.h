@@ -27,7 +27,7 @@ typedef struct shoal_validation_options {
 typedef struct shoal_comparison {
     int64_t trajectory; /* the global index */
     int64_t agent;      /* -1 if the value belongs to none */
-    char what[128];     /* such as "x", "end of x" or "bounce[2] time" */
+    char what[128];     /* such as "x", "end of x" or "bounce #2 time" */
     double time;
     double archived, reference; /* NaN where one never got there */
     double allowed;             /* the largest difference that the run's settings explain */

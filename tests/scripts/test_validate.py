@@ -90,6 +90,11 @@ def test_chaos_is_checked_from_each_save_to_the_next(shoal):
     assert "WRONG  (piecewise)" in check_planted(shoal, "state", (1, 95, 0), 1e-3)
 
 
+def test_close_saves_do_not_use_up_the_work(shoal):
+    make(shoal, "lorenz --sweep rho=28:29:2 --time 0:30 --save 20001")
+    check(shoal, "pass", "--max-work 3e5")
+
+
 @pytest.mark.parametrize("options", ["", "--save 2", "--save 101 --keep x,y"])
 def test_chaos_without_whole_saves_is_inconclusive(shoal, options):
     make(shoal, f"{CHAOS} {options}")
