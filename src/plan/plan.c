@@ -29,9 +29,13 @@ static shoal_code plan_tolerances(Plan *plan)
     return SHOAL_OK;
 }
 
-static void note_coarse_summaries(const Plan *plan, Text *notices)
+/* Settings that do less than they seem to. */
+static void note_weak_settings(const Plan *plan, Text *notices)
 {
-    if (plan->settings->summary_count && plan->view.noises && plan->view.dt == 0 && plan->view.dt_max == 0)
+    const Settings *settings = plan->settings;
+    if (settings->dt > 0 && (settings->rtol != DEFAULT_RTOL || settings->atol != DEFAULT_ATOL))
+        text_printf(notices, "--dt fixes the step, so --rtol and --atol do not bound its error\n");
+    if (settings->summary_count && plan->view.noises && plan->view.dt == 0 && plan->view.dt_max == 0)
         text_printf(notices,
                     "with white noise, --summary sees only the ends of steps, and adaptive ones can be "
                     "long; --dt-max bounds them\n");
@@ -69,7 +73,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
     TRY(plan_timeline(plan));
     TRY(plan_saves(plan));
     TRY(plan_fields(plan));
-    note_coarse_summaries(plan, notices);
+    note_weak_settings(plan, notices);
     return plan_probe_model(plan);
 }
 

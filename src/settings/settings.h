@@ -6,6 +6,9 @@
 
 #include <shoal/shoal.h>
 
+#define DEFAULT_RTOL 1e-6
+#define DEFAULT_ATOL 1e-9
+
 typedef struct Doubles {
     double *values;
     int64_t count, capacity;

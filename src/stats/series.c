@@ -83,7 +83,7 @@ static shoal_code refuse_unknown(const Plan *plan, const Series *figures, int co
     return FAIL(
         SHOAL_ERROR_USAGE,
         "--histogram: '%s' is no state, observable, event count, summary or population figure of this "
-        "run; did you mean '%s'?",
+        "run (those need --summary or --population); did you mean '%s'?",
         name, nearest.best);
 }
 

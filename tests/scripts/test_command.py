@@ -58,6 +58,12 @@ def test_the_order_of_options_does_not_matter(shoal):
     shoal.refuses(DECAY, "--set q[1]=0 --table rows.csv -o new.h5", saying="'q[1]' is given twice", status=2)
 
 
+def test_a_tolerance_that_does_nothing_is_noted(shoal):
+    run = "run gbm --time 0:1 --dt 0.1 -o a.h5 --overwrite"
+    assert "--rtol" not in shoal(run).stderr
+    assert "--dt fixes the step" in shoal(run, "--rtol 1e-9").stderr
+
+
 def test_failed_trajectories_give_status_3_and_are_counted(shoal):
     done = shoal(DECAY, "--set rate=0 --sweep gain=-1,0.5,4 -o out.h5", status=3)
     assert "2 success" in done.stdout
