@@ -98,7 +98,7 @@ static void fixed_twin(const Study *study, int number, Scheme *scheme)
     scheme->dt = study->plan->dt * pow(looseness, 1 / method->order);
     scheme->rtol = 1e-10; /* for Newton's iteration */
     scheme->atol_factor = 100;
-    scheme->safety = (stiff || method->order > 5 ? 64 : method->order == 5 ? 8 : 4) / looseness;
+    scheme->safety = (stiff || method->order > 5 ? 64 : method->order == 5 ? 16 : 4) / looseness;
 }
 
 /* The error on one Brownian path is random, so steps of other lengths give new samples of it. */
