@@ -51,6 +51,10 @@ INLINE void state_jacobian(const Arguments *arguments, const Pack *pack, const S
     (void)arguments, (void)slope;
 }
 #else
+/* A state this far below its change counts as zero. A fixed step cannot shorten where a nudge is lost to
+ * rounding, as just after a bounce, so it must be quicker to say so. */
+#define ZERO_OCTAVES (SHOAL_ADAPTIVE ? PRECISION_OCTAVES : PRECISION_OCTAVES / 2)
+
 /* The logarithm of the nudge to a state `y` that an Euler step would change by `change`.
  *
  * It follows the state's own size however small, since a trace species can set the slow rates. It follows the
@@ -61,7 +65,7 @@ INLINE ints nudge_size(lanes y, lanes change, real atol)
     const ints size = log_lanes(y), reach = log_lanes(change);
     const ints root_epsilon = splat_int(PRECISION_OCTAVES / 2 * OCTAVE), least_nudge = splat_int(2 * OCTAVE);
     const mask zero =
-        size < most_int(reach - splat_int(PRECISION_OCTAVES * OCTAVE), root_epsilon + least_nudge);
+        size < most_int(reach - splat_int(ZERO_OCTAVES * OCTAVE), root_epsilon + least_nudge);
     const ints near = most_int(size, least_int(reach - splat_int(4 * OCTAVE), size) + splat_int(4 * OCTAVE));
     const ints nudge = choose_int(zero, reach, near) - root_epsilon;
     const int atol_tells = log_of(atol) > 32 * OCTAVE && atol < 1;

@@ -70,9 +70,9 @@ class Shoal:
         return done
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="session", autouse=True)
 def backend():
-    """The back end under test."""
+    """The back end under test. Every test asks for it, so that none passes as a GPU test without one."""
     if BACKEND == "gpu":
         devices = Shoal(SOURCE_DIR)("devices").stdout
         if "GPU 0:" not in devices:

@@ -173,6 +173,17 @@ TEST(running_out_of_steps_names_a_stiff_method_only_if_the_problem_is_stiff)
     run_close(&run);
 }
 
+TEST(fixed_steps_keep_their_order_after_a_bounce)
+{
+    Run run = run_open("spring_wall.c", "--method rodas4 --time 0:2");
+    for (int steps = 20; steps <= 160; steps *= 2) {
+        const double dt = 2.0 / steps;
+        run_again(&run, "--dt %g", dt);
+        assert_near(run.results->state_end[0], 2 * cos(2 - 2 * M_PI / 3) - 1, 0.01 * pow(dt, 4));
+    }
+    run_close(&run);
+}
+
 TEST(a_run_refuses_a_wrong_jacobian_and_too_many_states)
 {
     assert_refused("reactions.c", "--method rodas4 --time 0:1 --set wrong=7 --set factor=0.5", "J[2][1]");
@@ -193,6 +204,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(events_summaries_and_forcing_work_on_a_stiff_model),
         cmocka_unit_test(explicit_methods_interpolate_well_at_the_edge_of_stability),
         cmocka_unit_test(running_out_of_steps_names_a_stiff_method_only_if_the_problem_is_stiff),
+        cmocka_unit_test(fixed_steps_keep_their_order_after_a_bounce),
         cmocka_unit_test(a_run_refuses_a_wrong_jacobian_and_too_many_states),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
