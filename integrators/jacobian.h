@@ -64,8 +64,7 @@ INLINE ints nudge_size(lanes y, lanes change, real atol)
 {
     const ints size = log_lanes(y), reach = log_lanes(change);
     const ints root_epsilon = splat_int(PRECISION_OCTAVES / 2 * OCTAVE), least_nudge = splat_int(2 * OCTAVE);
-    const mask zero =
-        size < most_int(reach - splat_int(ZERO_OCTAVES * OCTAVE), root_epsilon + least_nudge);
+    const mask zero = size < most_int(reach - splat_int(ZERO_OCTAVES * OCTAVE), root_epsilon + least_nudge);
     const ints near = most_int(size, least_int(reach - splat_int(4 * OCTAVE), size) + splat_int(4 * OCTAVE));
     const ints nudge = choose_int(zero, reach, near) - root_epsilon;
     const int atol_tells = log_of(atol) > 32 * OCTAVE && atol < 1;

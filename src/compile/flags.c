@@ -26,6 +26,9 @@ void flags_for_host(bool clang, bool fast, Text *flags)
     if (!clang)
         text_printf(flags, " --param=max-completely-peel-times=64 --param=max-completely-peeled-insns=4000"
                            " --param=max-peel-branches=1000");
+    /* A model that calls a function with no vector form is slower, but not at fault. */
+    if (clang)
+        text_printf(flags, " -Wno-pass-failed");
 #ifdef __x86_64__
     text_printf(flags, " -mprefer-vector-width=512");
 #endif
