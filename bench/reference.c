@@ -2,10 +2,13 @@
  * midpoint rule, or of the linearly implicit Euler method where a system is stiff. */
 #include "reference.h"
 
+#include <math.h>
 #include <string.h>
-#include <tgmath.h>
 
 typedef long double real;
+#define sqrt sqrtl
+#define sin sinl
+#define cos cosl
 #include "systems.h"
 
 enum { DIM = 32, COLUMNS = 7, MAX_ATTEMPTS = 20000 };
@@ -86,7 +89,7 @@ static real extrapolate(const System *system, real p, real t, real h, const real
     }
     memcpy(next, table[0], sizeof table[0]);
     for (int i = 0; i < system->dim; i++)
-        error += fabs(table[0][i] - table[1][i]) / (tolerance * (1 + fabs(y[i])));
+        error += fabsl(table[0][i] - table[1][i]) / (tolerance * (1 + fabsl(y[i])));
     return error;
 }
 
@@ -97,9 +100,9 @@ void reference_solve(const char *name, double param, double t1, double *state)
     real y[DIM] = {0}, next[DIM], t = 0, h = 1e-6L;
     system->start(param, y);
     for (int attempt = 0; t < t1 && attempt < MAX_ATTEMPTS; attempt++) {
-        const real end = fmin(t + h, (real)t1);
+        const real end = fminl(t + h, t1);
         const double error = (double)extrapolate(system, param, t, end - t, y, next);
-        h = (end - t) * fmin(3.0, fmax(0.2, 0.85 * pow(error, exponent)));
+        h = (end - t) * fminl(3, fmaxl(0.2, 0.85 * powl(error, exponent)));
         if (error <= 1) {
             memcpy(y, next, sizeof y);
             t = end;

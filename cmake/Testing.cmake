@@ -7,7 +7,8 @@ set(test_environment SHOAL_SOURCE_DIR=${PROJECT_SOURCE_DIR} SHOAL_BIN_DIR=${PROJ
 if(SHOAL_SANITIZE)
   # CPU kernels are checked too. CUDA's driver maps memory where ASan would keep a gap.
   list(JOIN sanitizer_flags " " words)
-  list(APPEND test_environment "SHOAL_CC=${CMAKE_C_COMPILER} ${words}" SHOAL_SANITIZE=${SHOAL_SANITIZE}
+  list(APPEND test_environment "SHOAL_CC=${PROJECT_SOURCE_DIR}/tests/support/quickly ${CMAKE_C_COMPILER} ${words}"
+       SHOAL_SANITIZE=${SHOAL_SANITIZE}
        ASAN_OPTIONS=protect_shadow_gap=0:allocator_may_return_null=1)
   set(test_timeout 3600)
 else()
