@@ -27,6 +27,7 @@ static const Entry entries[] = {
     ENTRY(lorenz, shoal_gpu, "f32-tsit5", "--method tsit5 --precision f32", .digits = {3, 6}),
     ENTRY(lorenz, shoal_gpu, "f32-tsit5-fast", "--method tsit5 --precision f32 --fast", .digits = {3, 6}),
     ENTRY(lorenz, shoal_gpu, "host-rkf45", "--method rkf45", .digits = {8, 8}, .host = true),
+    ENTRY(lorenz, shoal_gpu, "host-f32", "--method tsit5 --precision f32", .digits = {5, 5}, .host = true),
     ENTRY(lorenz, shoal_gpu, "host-1024", "--method rkf45", .digits = {8, 8}, .host = true, .thinning = 4096),
     ENTRY(repeated, shoal_gpu, "plain", "--method rkf45", .digits = {8, 8}),
     ENTRY(repeated, shoal_gpu, "stats", "--method rkf45 --stats", .digits = {8, 8}),

@@ -67,15 +67,15 @@ SHOAL_INLINE double bin_edge(const Bins *bins, int32_t edge)
     return edge == bins->count ? bins->high : edge * bins->width + bins->low;
 }
 
-enum { SAMPLE_DOUBLE, SAMPLE_INTEGER, SAMPLE_STATUS };
+enum { SAMPLE_DOUBLE, SAMPLE_FLOAT, SAMPLE_INTEGER, SAMPLE_STATUS };
 
 /* An element is a point, a time and a column. Its samples are the point's rows, or every agent of them. The
  * work is cut into tasks, each a slice of one element's samples, which a team of workers shares. */
 typedef struct ReduceLaunch {
     int32_t kind;
-    int32_t team;           /* a power of two; 1 on the CPU */
-    const uint64_t *values; /* row x time x agent x width, from the first column; NULL for SAMPLE_STATUS */
-    const uint8_t *status;  /* if not NULL, the values of failed rows are left out */
+    int32_t team;          /* a power of two; 1 on the CPU */
+    const void *values;    /* row x time x agent x width, from the first column; NULL for SAMPLE_STATUS */
+    const uint8_t *status; /* if not NULL, the values of failed rows are left out */
     int64_t times, agents, width, columns;
     int64_t skipped; /* repeats of the first point that precede the batch */
     int64_t rows, repeats;

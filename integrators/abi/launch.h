@@ -128,7 +128,8 @@ typedef struct Launch {
     const volatile int32_t *cancel;
     const double *inputs, *agent_inputs;
     const double *start; /* item x state, in a run that continues another; else NULL */
-    double *state, *watched, *state_end;
+    /* Reals, or on a network doubles, since games and population figures read them there. */
+    void *state, *watched, *state_end;
     uint8_t *status; /* this and the next three have an entry for each item */
     double *t_end;
     int64_t *accepted, *rejected;

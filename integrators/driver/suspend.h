@@ -60,7 +60,7 @@ INLINE void resume(const Launch *launch, LaneState *state, int l)
 {
     TrajectoryState *traj = &state->traj[l];
     const Suspended *suspended = (const Suspended *)launch->suspended + traj->item;
-    load_state(state, l, launch->state_end);
+    load_state(state, l, (const double *)launch->state_end);
     traj->t_base = suspended->t_base;
     traj->save = suspended->save;
     if (SHOAL_MOVES) {

@@ -61,7 +61,7 @@ INLINE void release_lane(const Launch *launch, LaneState *state, int l, double t
 {
     const int64_t item = state->traj[l].item;
     EACH_STATE (i)
-        launch->state_end[item * SYSTEM_DIM + i] = storable(LANE(state->y[i], l));
+        store_value(launch->state_end, item * SYSTEM_DIM + i, LANE(state->y[i], l));
     launch->status[item] = (uint8_t)state->traj[l].status;
     launch->t_end[item] = time;
     launch->accepted[item] = LANE(state->accepted, l);

@@ -4,6 +4,15 @@
 
 #include "step/dense_output.h"
 
+/* Writes an element of /state, the watched components or /state_end. */
+INLINE void store_value(void *field, int64_t index, real value)
+{
+    if (SHOAL_SINGLE && !SHOAL_NETWORK)
+        ((float *)field)[index] = value == value ? (float)value : shoal_from_bits_f32(0x7fc00000U);
+    else
+        ((double *)field)[index] = storable(value);
+}
+
 /* The index of the lane's next row, in a field of trajectory x time x agent x component. */
 INLINE int64_t next_row(const Launch *launch, const TrajectoryState *traj)
 {
@@ -16,9 +25,9 @@ INLINE void write_component(const Arguments *arguments, int64_t row, int compone
     const Launch *launch = &arguments->launch;
     const int column = arguments->columns[component];
     if (column >= WATCHED_COLUMN_0)
-        launch->watched[row * launch->watched_width + (column - WATCHED_COLUMN_0)] = storable(value);
+        store_value(launch->watched, row * launch->watched_width + (column - WATCHED_COLUMN_0), value);
     else if (column != UNSAVED)
-        launch->state[row * launch->state_width + column] = storable(value);
+        store_value(launch->state, row * launch->state_width + column, value);
 }
 
 INLINE void write_save(const Arguments *arguments, TrajectoryState *traj, Sample *sample)
@@ -82,10 +91,10 @@ INLINE void save_unreached(const Launch *launch, TrajectoryState *traj)
         const int64_t row = next_row(launch, traj);
         ROLLED
         for (int column = 0; column < launch->state_width; column++)
-            launch->state[row * launch->state_width + column] = missing();
+            store_value(launch->state, row * launch->state_width + column, (real)missing());
         ROLLED
         for (int column = 0; column < launch->watched_width; column++)
-            launch->watched[row * launch->watched_width + column] = missing();
+            store_value(launch->watched, row * launch->watched_width + column, (real)missing());
     }
 }
 

@@ -80,9 +80,16 @@ INLINE double unless_failed(uint8_t status, double value)
     return status == STATUS_SUCCESS || status == STATUS_STOPPED ? value : missing();
 }
 
+/* The bits of a value that is not a status. A float gives those of the equal double. */
+INLINE uint64_t word_at(const ReduceLaunch *launch, int64_t offset)
+{
+    return launch->kind == SAMPLE_FLOAT ? shoal_bits_f64((double)((const float *)launch->values)[offset])
+                                        : ((const uint64_t *)launch->values)[offset];
+}
+
 INLINE double take_one(const ReduceLaunch *launch, Cursor *cursor)
 {
-    const uint64_t word = launch->values ? launch->values[cursor->offset] : 0;
+    const uint64_t word = launch->values ? word_at(launch, cursor->offset) : 0;
     const uint8_t status = launch->status ? launch->status[cursor->row] : (uint8_t)STATUS_SUCCESS;
     skip_team(launch, cursor);
     if (launch->kind == SAMPLE_STATUS)
@@ -101,7 +108,7 @@ INLINE void take_evenly(const ReduceLaunch *launch, Cursor *cursor, int count, d
             samples[i] = launch->status[cursor->row + i * team];
     } else {
         for (int i = 0; i < count; i++)
-            samples[i] = shoal_from_bits_f64(launch->values[cursor->offset + i * stride]);
+            samples[i] = shoal_from_bits_f64(word_at(launch, cursor->offset + i * stride));
         if (launch->kind == SAMPLE_INTEGER)
             for (int i = 0; i < count; i++)
                 samples[i] = (double)(int64_t)shoal_bits_f64(samples[i]);

@@ -16,8 +16,8 @@ static shoal_code set_field(Plan *plan, int index, const char *path, shoal_type 
     if (!path)
         return FAIL_MEMORY();
     Field *field = &plan->fields[index];
-    *field = (Field){
-        {path, type, 1, {plan->view.count}, {"trajectory"}, NULL}, type == SHOAL_UINT8 ? 1 : 8, false};
+    *field = (Field){.array = {path, type, 1, {plan->view.count}, {"trajectory"}, NULL},
+                     .row_bytes = type == SHOAL_UINT8 ? 1 : 8};
     const Axis axes[] = {a, b, c};
     for (size_t i = 0; i < COUNT_OF(axes); i++) {
         if (axes[i].name) {
@@ -29,6 +29,8 @@ static shoal_code set_field(Plan *plan, int index, const char *path, shoal_type 
     if (field->row_bytes > most_row_bytes)
         return REFUSE("one trajectory's %s would take over a terabyte; save less", path);
     field->kept = field->row_bytes > 0 && !plan->view.keep_none && index != FIELD_WATCHED;
+    field->floats = plan->view.precision == SHOAL_F32 && !plan->view.agents &&
+                    (index == FIELD_STATE || index == FIELD_STATE_END || index == FIELD_WATCHED);
     return SHOAL_OK;
 }
 

@@ -32,7 +32,13 @@ typedef struct Field {
     shoal_array array; /* shape[0] counts the shard's trajectories; there is no data */
     int64_t row_bytes; /* 0 if the run does not make this field */
     bool kept;         /* goes to the sink; other fields stay on the device */
+    bool floats;       /* the device holds it as floats, which the host widens for the sink */
 } Field;
+
+static inline int64_t device_row_bytes(const Field *field)
+{
+    return field->row_bytes / (field->floats ? 2 : 1);
+}
 
 /* Where a component's saved values are: `column` of the last axis of `field`, which is `width` long. */
 typedef struct Place {

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "run/pipeline.h"
+#include "run/widen.h"
 #include "stats/stats.h"
 
 #include <string.h>
@@ -117,6 +118,15 @@ static shoal_code reduce(const shoal_solver *solver, const Workspace *workspace,
                          : SHOAL_OK;
 }
 
+static shoal_code download_field(const shoal_solver *solver, const Workspace *workspace, int queue, int f)
+{
+    const Field *field = &solver->plan.fields[f];
+    Device *device = solver->pipeline->device;
+    return device->ops->download(
+        device, queue, field->floats ? workspace->host_floats[f] : workspace->batch.fields[f],
+        workspace->fields[f], (size_t)(workspace->batch.count * device_row_bytes(field)));
+}
+
 static shoal_code download(const shoal_solver *solver, const Workspace *workspace, int queue)
 {
     const Plan *plan = &solver->plan;
@@ -124,8 +134,7 @@ static shoal_code download(const shoal_solver *solver, const Workspace *workspac
     Device *device = solver->pipeline->device;
     for (int f = 0; f < plan->field_count; f++)
         if (batch->fields[f] && !(f == FIELD_STATE && solver->pipeline->state_is_end))
-            TRY(device->ops->download(device, queue, batch->fields[f], workspace->fields[f],
-                                      (size_t)(batch->count * plan->fields[f].row_bytes)));
+            TRY(download_field(solver, workspace, queue, f));
     if (solver->stats)
         TRY(device->ops->download(device, queue, workspace->host_aggregates, workspace->aggregates,
                                   (size_t)(plan_point_count(plan, batch->first, batch->count) *
@@ -143,7 +152,7 @@ static void aim_results(const shoal_solver *solver, const Sink *sink, Workspace 
             workspace->batch.fields[f] =
                 (char *)sink->destinations[f] +
                 (workspace->batch.first - plan->view.first) * plan->fields[f].row_bytes;
-            if (!device_is_gpu(solver->pipeline->device))
+            if (!device_is_gpu(solver->pipeline->device) && !plan->fields[f].floats)
                 workspace->fields[f] = workspace->batch.fields[f];
         }
     }
@@ -179,10 +188,16 @@ shoal_code batch_collect(shoal_solver *solver, int queue)
     }
     workspace->batch.tally = *workspace->host_tally;
     const Batch *batch = &workspace->batch;
-    if (solver->pipeline->state_is_end && batch->tally.statuses[SHOAL_SUCCESS] < batch->count) {
-        TRY(device->ops->download(device, queue, batch->fields[FIELD_STATE], workspace->fields[FIELD_STATE],
-                                  (size_t)(batch->count * solver->plan.fields[FIELD_STATE].row_bytes)));
+    const bool shared =
+        solver->pipeline->state_is_end && batch->tally.statuses[SHOAL_SUCCESS] == batch->count;
+    if (solver->pipeline->state_is_end && !shared) {
+        TRY(download_field(solver, workspace, queue, FIELD_STATE));
         TRY(device->ops->wait(device, queue));
     }
+    /* Meanwhile a GPU goes on with the steps and copies of the other queues. */
+    for (int f = 0; f < solver->plan.field_count; f++)
+        if (workspace->host_floats[f] && !(f == FIELD_STATE && shared))
+            TRY(widen(&solver->pipeline->wideners, batch->fields[f], workspace->host_floats[f],
+                      batch->count * solver->plan.fields[f].row_bytes / (int64_t)sizeof(double)));
     return SHOAL_OK;
 }

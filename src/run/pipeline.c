@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "run/widen.h"
 #include "stats/stats.h"
 
 #include <stdlib.h>
@@ -23,6 +24,8 @@ static void close_device(Pipeline *pipeline)
         device->ops->end(device);
     device_close(device);
     stepper_free(&pipeline->stepper);
+    if (pipeline->wideners.threads)
+        pool_close(&pipeline->wideners);
     *pipeline = (Pipeline){0};
 }
 
@@ -136,6 +139,8 @@ static shoal_code load_plan(shoal_solver *solver)
         TRY(stats_prepare(solver->stats, device));
     if (solver->plan.view.agents)
         TRY(agents_prepare(&pipeline->agents, &solver->plan, device));
+    if (solver->plan.fields[FIELD_STATE_END].floats && !pipeline->wideners.threads)
+        TRY(wideners_open(&pipeline->wideners, solver->settings.threads));
     TRY(share_constants(pipeline, &solver->plan));
     pipeline->plan = solver->plans;
     return SHOAL_OK;

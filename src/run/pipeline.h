@@ -3,6 +3,7 @@
 #define SHOAL_RUN_PIPELINE_H
 
 #include "agents/agents.h"
+#include "device/cpu/pool.h"
 #include "device/stepper.h"
 #include "run/run.h"
 
@@ -32,8 +33,9 @@ typedef struct Workspace {
     uint64_t *next_item;
     Tally *tally;
 
-    /* Parts of the staging memory. On a CPU, results need none. */
+    /* Parts of the staging memory. On a CPU, only widened results need any. */
     void *host_fields[MAX_FIELDS], *host_aggregates;
+    float *host_floats[MAX_FIELDS]; /* where a kept field of floats waits to be widened */
     double *host_start;
     Input *host_inputs;
     Tally *host_tally;
@@ -43,6 +45,7 @@ struct Pipeline {
     Device *device;
     shoal_backend backend; /* the settings for which the device was opened */
     int device_index, threads;
+    Pool wideners; /* starts no threads until a large field of floats arrives */
 
     uint64_t plan; /* the value of solver->plans for which the members below were made */
     Stepper stepper;

@@ -29,7 +29,7 @@ void report_add(shoal_report *report, const Tally *tally, int64_t *trajectories)
 static shoal_code fetch_row(shoal_solver *solver, int queue, int field, int64_t row, void *to)
 {
     Device *device = solver->pipeline->device;
-    const int64_t bytes = solver->plan.fields[field].row_bytes;
+    const int64_t bytes = device_row_bytes(&solver->plan.fields[field]);
     return device->ops->download(
         device, queue, to, (const char *)solver->pipeline->workspaces[queue].fields[field] + row * bytes,
         (size_t)bytes);
@@ -44,10 +44,15 @@ shoal_code report_diagnose(shoal_solver *solver, int queue, Diagnosis *diagnosis
     const int64_t trajectory = batch->tally.exhausted - 1;
     double params[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS], state[SHOAL_MAX_STATES], t_end = 0;
     int64_t steps = 0;
-    TRY(fetch_row(solver, queue, FIELD_STATE_END, trajectory - batch->first, state));
+    float narrow[SHOAL_MAX_STATES];
+    const bool floats = plan->fields[FIELD_STATE_END].floats;
+    TRY(fetch_row(solver, queue, FIELD_STATE_END, trajectory - batch->first,
+                  floats ? (void *)narrow : state));
     TRY(fetch_row(solver, queue, FIELD_T_END, trajectory - batch->first, &t_end));
     TRY(fetch_row(solver, queue, FIELD_ACCEPTED, trajectory - batch->first, &steps));
     TRY(solver->pipeline->device->ops->wait(solver->pipeline->device, queue));
+    for (int64_t i = 0; floats && i < shoal_model_count(plan->view.model, SHOAL_STATE); i++)
+        state[i] = narrow[i];
     plan_start(plan, trajectory, 0, params, prepared, NULL);
     diagnosis->made = true;
     diagnosis->stiff =

@@ -92,10 +92,14 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     for (int f = 0; f < plan->field_count; f++) {
         const Field *field = &plan->fields[f];
         const bool direct = field->kept && pipeline->direct;
-        workspace->fields[f] = take_part(device, capacity, direct && !gpu ? 0 : field->row_bytes);
+        const bool in_place = !gpu && !field->floats; /* the kernel writes what the sink reads */
+        workspace->fields[f] = take_part(device, capacity, direct && in_place ? 0 : device_row_bytes(field));
         workspace->host_fields[f] = !field->kept ? NULL
-                                    : gpu        ? take_part(host, capacity, direct ? 0 : field->row_bytes)
-                                                 : workspace->fields[f];
+                                    : in_place   ? workspace->fields[f]
+                                                 : take_part(host, capacity, direct ? 0 : field->row_bytes);
+        workspace->host_floats[f] = !field->kept || !field->floats ? NULL
+                                    : gpu ? take_part(host, capacity, device_row_bytes(field))
+                                          : workspace->fields[f];
     }
 }
 
@@ -216,7 +220,7 @@ shoal_code workspaces_reserve(shoal_solver *solver)
         TRY(reserve_local_memory(solver));
     pipeline->row_bytes = 0;
     for (int f = 0; f < plan->field_count; f++)
-        pipeline->row_bytes += plan->fields[f].kept ? plan->fields[f].row_bytes : 0;
+        pipeline->row_bytes += plan->fields[f].kept ? device_row_bytes(&plan->fields[f]) : 0;
     pipeline->capacity = choose_capacity(solver);
     const int64_t batches = divide_up(plan->view.count, next_batch_size(solver));
     pipeline->workspace_count = device_is_gpu(pipeline->device) ? (int)min_i64(QUEUES, batches) : 1;

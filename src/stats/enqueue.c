@@ -18,21 +18,24 @@ static ReduceLaunch describe(const Stats *stats, const Reduction *reduction, voi
                              void *aggregates)
 {
     const Series *series = &reduction->series;
-    const shoal_type type = stats->plan->fields[series->field].array.type;
-    return (ReduceLaunch){
-        .kind = type == SHOAL_UINT8   ? SAMPLE_STATUS
-                : type == SHOAL_INT64 ? SAMPLE_INTEGER
-                                      : SAMPLE_DOUBLE,
-        .values = type == SHOAL_UINT8 ? NULL : (const uint64_t *)fields[series->field] + series->column,
-        .status = series->timed ? NULL : fields[FIELD_STATUS],
-        .times = series->times,
-        .agents = series->agents,
-        .width = series->width,
-        .columns = series->columns,
-        .repeats = stats->plan->view.repeats,
-        .aggregates = (uint64_t *)aggregates + reduction->first_word,
-        .aggregate_words = stats->aggregate_words,
-        .bins = reduction->bins};
+    const Field *field = &stats->plan->fields[series->field];
+    const shoal_type type = field->array.type;
+    return (ReduceLaunch){.kind = type == SHOAL_UINT8   ? SAMPLE_STATUS
+                                  : type == SHOAL_INT64 ? SAMPLE_INTEGER
+                                  : field->floats       ? SAMPLE_FLOAT
+                                                        : SAMPLE_DOUBLE,
+                          .values = type == SHOAL_UINT8 ? NULL
+                                                        : (const char *)fields[series->field] +
+                                                              series->column * (field->floats ? 4 : 8),
+                          .status = series->timed ? NULL : fields[FIELD_STATUS],
+                          .times = series->times,
+                          .agents = series->agents,
+                          .width = series->width,
+                          .columns = series->columns,
+                          .repeats = stats->plan->view.repeats,
+                          .aggregates = (uint64_t *)aggregates + reduction->first_word,
+                          .aggregate_words = stats->aggregate_words,
+                          .bins = reduction->bins};
 }
 
 shoal_code stats_enqueue(const Stats *stats, Device *device, int queue, int64_t first, int64_t count,

@@ -155,6 +155,21 @@ static void check_scattered(const Run *run)
     check_moments(run, "/summary/y_max", "y_max_");
 }
 
+/* The device holds the saves of an f32 run as floats. */
+TEST(statistics_match_the_saves_of_an_f32_run)
+{
+    Run run =
+        run_model("scattered.c", SCATTERED ENDING BINNED "--sweep offset=0:1:3 -n 1100 --precision f32");
+    check_scattered(&run);
+    check_histogram(&run, "/state", 1, "y_", 20000);
+    Run watched = run_model("scattered.c",
+                            SCATTERED ENDING BINNED "--sweep offset=0:1:3 -n 1100 --precision f32 --keep x");
+    assert_memory_equal(stats_array(&watched, "y_", "histogram"), stats_array(&run, "y_", "histogram"),
+                        sizeof(int64_t) * 3 * 5 * 20000);
+    run_close(&watched);
+    run_close(&run);
+}
+
 /* The sizes reach every kernel, with teams of 1 to 32 threads and with one slice or many. */
 TEST(statistics_match_the_saved_trajectories)
 {
