@@ -52,6 +52,8 @@ SHOAL_API const char *shoal_version(void);
 #define SHOAL_MAX_INPUTS 1024   /* values that vary */
 #define SHOAL_MAX_FORCES 8      /* forced parameters */
 #define SHOAL_MAX_REDUCTIONS 64 /* of each kind: summaries, population figures, histograms */
+#define SHOAL_MIN_ORDER 4       /* of taylor */
+#define SHOAL_MAX_ORDER 32
 #define SHOAL_MAX_BINS (INT64_C(1) << 20)
 #define SHOAL_MAX_TIMES (INT64_C(1) << 24)  /* save times, stops, or records of one event */
 #define SHOAL_MAX_STEPS INT64_C(2000000000) /* attempts of one trajectory */
@@ -131,7 +133,7 @@ typedef struct shoal_method {
     const char *name;
     const char *summary; /* one line */
     shoal_family family;
-    double order;  /* the strong order, in the stochastic family */
+    double order;  /* the strong order, in the stochastic family. For taylor it is 0, except in a plan */
     bool adaptive; /* can choose its own steps */
 } shoal_method;
 
@@ -240,6 +242,7 @@ SHOAL_CHECKED shoal_code shoal_solver_set_common_noise(shoal_solver *solver, boo
 /* Stepping. A step length of 0 restores the default: adaptive, chosen automatically, or unlimited. */
 SHOAL_CHECKED shoal_code shoal_solver_set_time(shoal_solver *solver, double t0, double t1);
 SHOAL_CHECKED shoal_code shoal_solver_set_method(shoal_solver *solver, const char *method);
+SHOAL_CHECKED shoal_code shoal_solver_set_order(shoal_solver *solver, int order); /* 0 to choose it */
 SHOAL_CHECKED shoal_code shoal_solver_set_tolerances(shoal_solver *solver, double rtol, double atol);
 SHOAL_CHECKED shoal_code shoal_solver_set_state_atol(shoal_solver *solver, const char *state, double atol);
 SHOAL_CHECKED shoal_code shoal_solver_set_dt(shoal_solver *solver, double dt);

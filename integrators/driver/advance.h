@@ -9,6 +9,8 @@ INLINE void advance(LaneState *state, const Step *step, mask accepted)
     advance_summaries(state, step, accepted);
     EACH_STATE (i) {
         state->y[i] = vselect(accepted, step->y[i], state->y[i]);
+        if (SHOAL_COMPENSATES)
+            state->remainder[i] = vselect(accepted, step->remainder[i], state->remainder[i]);
         if (FSAL)
             state->slope[i] = vselect(accepted, step->k[FSAL ? STAGES : 0][i], state->slope[i]);
     }
@@ -26,10 +28,12 @@ INLINE void make_null_step(LaneState *state, Step *step)
     step->error_level = splat_int(0);
     step->whole = all_or_none(0);
     step->log_h = state->control.log_h;
+    step->memory = state->control.last_error;
     if (SHOAL_ADAPTIVE)
         return;
     EACH_STATE (i) {
         step->y[i] = state->y[i];
+        step->remainder[i] = state->remainder[i];
         step->k[FSAL ? STAGES : 0][i] = state->slope[i];
     }
     step->end.t_offset = state->clock.t_offset;

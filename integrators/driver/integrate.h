@@ -46,6 +46,10 @@ INLINE void restart(const Arguments *arguments, LaneState *state)
             state->control.log_h =
                 vselect_int(beginning, initial_log_h(arguments, state, slope), state->control.log_h);
     }
+    if (SHOAL_COMPENSATES) {
+        EACH_STATE (i)
+            state->remainder[i] = vselect(state->stale_slope, splat(0), state->remainder[i]);
+    }
     state->stale_slope = all_or_none(0);
 }
 
@@ -131,8 +135,8 @@ INLINE void init_lanes(const Arguments *arguments, LaneState *state)
 }
 
 /* Where the stages are few and nothing else needs registers, a fourth block gains more than it spills. */
-#if SHOAL_TRACED && !defined(GAMMA) && !SHOAL_N_WIENER && !SHOAL_INTERPOLATES && !INSPECTS_STEPS &&          \
-    !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
+#if SHOAL_TRACED && STAGES > 0 && !defined(GAMMA) && !SHOAL_N_WIENER && !SHOAL_INTERPOLATES &&               \
+    !INSPECTS_STEPS && !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
 #define LEAST_BLOCKS 4
 #else
 #define LEAST_BLOCKS 1

@@ -17,7 +17,9 @@
  * A stiff method is a Rosenbrock tableau in the transformed form of Hairer and Wanner:
  *   (I / (GAMMA h) - J) k[j] = f(t + rk_c[j] h, y + sum rk_a[j][i] k[i]) + sum rk_coupling[j][i] k[i] / h
  *                              + rk_d[j] h df/dt.
- * Its other sums have no factor h either. rk_e_dense estimates the interpolant's error. */
+ * Its other sums have no factor h either. rk_e_dense estimates the interpolant's error.
+ *
+ * The API counts a SERIES method as explicit. Its order is chosen for each run. */
 METHOD(rkf45, EXPLICIT, 5, true, EITHER, NONE, "Fehlberg 4(5), advancing with the fifth order; the default")
 METHOD(ck45, EXPLICIT, 5, true, EITHER, NONE, "Cash-Karp 5(4)")
 METHOD(dopri5, EXPLICIT, 5, true, EITHER, NONE, "Dormand-Prince 5(4)")
@@ -36,3 +38,4 @@ METHOD(heun, STOCHASTIC, 0.5, false, STRATONOVICH, GENERAL,
        "stochastic Heun, for any Stratonovich noise; needs --dt")
 METHOD(sra1, STOCHASTIC, 1.5, true, EITHER, ADDITIVE, "Roessler's SRA1, for additive noise")
 METHOD(sriw1, STOCHASTIC, 1.5, true, ITO, DIAGONAL, "Roessler's SRIW1, for diagonal Ito noise")
+METHOD(taylor, SERIES, 0, true, EITHER, NONE, "Taylor series; for small smooth models at tight tolerances")

@@ -187,19 +187,22 @@ INLINE void take_window(const Launch *launch, LaneState *state, const Step *step
             find_peak(launch, state, step, window, s, sign);
 }
 
-/* A state is a polynomial in each step, for which one window is enough. An observable can be anything, so its
- * windows shrink where it is rough, and grow where it is not. */
+/* The windows in a step for a state, which is a polynomial there. */
+#define STATE_WINDOWS (DENSE_DEGREE < 8 ? 1 : DENSE_DEGREE < 16 ? 2 : 4)
+
+/* An observable can be anything, so its windows shrink where it is rough, and grow where it is not. */
 INLINE void summarise_one(const Launch *launch, LaneState *state, const Step *step, Window window, int s,
                           mask first)
 {
     const lanes end = window.to;
     mask unfinished = window.open;
-    Subdivision division = {splat(1), splat(-1), splat(0), state->summaries.of[s].jump_times};
+    Subdivision division = {splat((real)1 / STATE_WINDOWS), splat(-1), splat(0),
+                            state->summaries.of[s].jump_times};
     window.component = summary_components[s];
     const int divides = window.component >= MODEL_DIM && !SHOAL_N_WIENER;
     do {
         window.open = unfinished;
-        if (divides)
+        if (divides || STATE_WINDOWS > 1)
             window.to =
                 vselect(division.width < end - window.from, vmin(window.from + division.width, end), end);
         sample_window(launch, state, step, &window);
@@ -209,7 +212,7 @@ INLINE void summarise_one(const Launch *launch, LaneState *state, const Step *st
         first &= invert(window.open);
         window.from = vselect(window.open, window.to, window.from);
         unfinished &= window.from < end;
-    } while (divides && any_lane(unfinished));
+    } while ((divides || STATE_WINDOWS > 1) && any_lane(unfinished));
     state->summaries.of[s].jump_times = division.jump_times;
 }
 

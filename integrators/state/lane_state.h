@@ -48,6 +48,7 @@ typedef struct TrajectoryState {
 typedef struct LaneState {
     lanes y[LOCAL_DIM];
     lanes slope[LOCAL_DIM];                 /* f(t, y), for methods that reuse their last stage */
+    lanes remainder[LOCAL_DIM];             /* what rounding has left out of y, if sums are compensated */
     lanes params[NONEMPTY(SHOAL_N_PARAMS)]; /* prepared, unless the run is forced */
 #if SHOAL_TRACED
     Value hoisted[NONEMPTY(SHOAL_N_HOISTED)];
@@ -88,6 +89,12 @@ typedef struct Step {
     Stages k;
     lanes root_length, dw[NONEMPTY(SHOAL_N_WIENER)], area[NONEMPTY(SHOAL_N_WIENER)];
     lanes y[LOCAL_DIM], error[LOCAL_DIM], coarse_error[LOCAL_DIM];
+    lanes remainder[LOCAL_DIM];
+
+    /* See step/taylor.h. */
+    lanes span;
+    mask branching, crossing; /* a branch has shortened the step; the step is to cross it */
+    ints penalty, memory;     /* added to the error level; the controller's next last_error */
 
     mask finite, accepted;
     mask tiny_step;          /* the next step is below log_h_min, or too small to add to t_offset */

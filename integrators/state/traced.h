@@ -10,7 +10,7 @@
  *
  * shoal_traced_rhs, _diffusion, _noise, _observe and _events fill `out` as the model's functions do.
  * linear/ describes _jacobian, _factor, _solve and _domain. src/graph/equations.h describes _switches,
- * _jumps, _rates and _ranges. */
+ * _jumps, _rates, _ranges and _series. */
 #ifndef SHOAL_STATE_TRACED_H
 #define SHOAL_STATE_TRACED_H
 

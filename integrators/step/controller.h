@@ -91,10 +91,24 @@ INLINE void test_fixed(Step *step)
     step->tiny_step = invert(step->finite);
 }
 
+/* Sets step->log_h. Taylor's method has a rule of its own. */
+#ifdef TAYLOR
+INLINE void choose_next_step(const LaneState *state, Step *step);
+#else
+INLINE void choose_next_step(const LaneState *state, Step *step)
+{
+    step->log_h = log_unsigned(step->length) + splat_int(LOG_SAFETY) + state->control.last_error * GAIN_LAST -
+                  step->error_level * GAIN_NOW;
+}
+#endif
+
 INLINE void test_adaptive(const Arguments *arguments, const LaneState *state, Step *step)
 {
     ints top = splat_int(0);
     ints level = error_norm(arguments, step->error, step->y, &top) >> LEVEL_SHIFT;
+#ifdef TAYLOR
+    level += step->penalty;
+#endif
 #ifdef COARSE_ERROR
     /* Hairer's e5^2 / sqrt(e5^2 + e3^2 / 100), with the larger term for the sum. */
     const ints coarse = error_norm(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;
@@ -112,8 +126,7 @@ INLINE void test_adaptive(const Arguments *arguments, const LaneState *state, St
     step->accepted = level < splat_int(0);
     step->error_level = level;
 
-    const ints growth = splat_int(LOG_SAFETY) + state->control.last_error * GAIN_LAST - level * GAIN_NOW;
-    step->log_h = log_unsigned(step->length) + growth;
+    choose_next_step(state, step);
     step->tiny_step = step->log_h < state->control.log_h_min;
     if (!SHOAL_N_WIENER)
         step->tiny_step |= step->log_h < log_lanes(state->clock.t_offset) - splat_int(CLOCK_HEADROOM);
@@ -131,8 +144,12 @@ INLINE void update_controller(LaneState *state, const Step *step, mask accepted)
 {
     state->control.log_h = step->log_h;
     state->accepted = vselect_int(accepted, state->accepted + splat_int(1), state->accepted);
+#ifdef TAYLOR
+    state->control.last_error = step->memory;
+#else
     state->control.last_error = vselect_int(
         accepted, vmax_int(step->error_level, splat_int(LEVEL_REMEMBERED)), state->control.last_error);
+#endif
 }
 
 /* An easy step that a boundary cut short does not lower the step size. */
@@ -142,6 +159,7 @@ INLINE void keep_log_h(const LaneState *state, Step *step, mask arrived)
     step->log_h = vselect_int(easy, vmax_int(step->log_h, state->control.log_h), step->log_h);
 }
 
+#ifndef TAYLOR
 /* The time in which the slope would change the state by its own size, shortened as the tolerance demands.
  * Only the span sets bounds, so no unit of time or state is assumed; the controller corrects the guess. */
 INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, const lanes *slope)
@@ -163,5 +181,6 @@ INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, co
                      splat_int(16 * LEVEL_OCTAVE));
     return arguments->launch.dt0 > 0 ? splat_int(log_of((real)arguments->launch.dt0)) : guess << LEVEL_SHIFT;
 }
+#endif
 
 #endif

@@ -3,7 +3,7 @@
  *   y(x) = y + x (d[0] + (1 - x) (d[1] + x (d[2] + (1 - x) (d[3] + ...))))
  *
  * d is step->dense_output. This basis, which is Hairer's, keeps the coefficients small and is exact at both
- * ends. */
+ * ends. Taylor's method has x in place of each 1 - x. */
 #ifndef SHOAL_STEP_DENSE_OUTPUT_H
 #define SHOAL_STEP_DENSE_OUTPUT_H
 
@@ -16,14 +16,20 @@ typedef struct Sample {
     real y[LOCAL_DIM], p[NONEMPTY(SHOAL_N_PARAMS)];
 } Sample;
 
+/* Whether d[DENSE_DEGREE - 1 - m] is multiplied by 1 - x. */
+#ifdef TAYLOR
+#define TAKES_REST(m) 0
+#else
+#define TAKES_REST(m) ((DENSE_DEGREE - (m)) % 2 == 0)
+#endif
+
 INLINE void interpolate(const LaneState *state, const Step *step, lanes x, lanes *y)
 {
     const lanes rest = splat(1) - x;
     EACH_STATE (i) {
         lanes sum = step->dense_output[DENSE_DEGREE - 1][i];
         EACH_INDEX (m, DENSE_DEGREE - 1)
-            sum = fma_lanes((DENSE_DEGREE - m) % 2 ? x : rest, sum,
-                            step->dense_output[DENSE_DEGREE - 2 - m][i]);
+            sum = fma_lanes(TAKES_REST(m) ? rest : x, sum, step->dense_output[DENSE_DEGREE - 2 - m][i]);
         y[i] = fma_lanes(x, sum, state->y[i]);
     }
 }
@@ -39,8 +45,7 @@ INLINE void sample_step(const Launch *launch, const LaneState *state, const Step
     EACH_STATE (i) {
         real sum = LANE(step->dense_output[DENSE_DEGREE - 1][i], l);
         EACH_INDEX (m, DENSE_DEGREE - 1)
-            sum = fused((DENSE_DEGREE - m) % 2 ? x : 1 - x, sum,
-                        LANE(step->dense_output[DENSE_DEGREE - 2 - m][i], l));
+            sum = fused(TAKES_REST(m) ? 1 - x : x, sum, LANE(step->dense_output[DENSE_DEGREE - 2 - m][i], l));
         sample->y[i] = fused(x, sum, LANE(state->y[i], l));
     }
     const Instant end = end_of(launch, &state->traj[l]);

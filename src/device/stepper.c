@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "model/model.h"
+#include "plan/methods.h"
 #include "plan/tracing.h"
 
 #include <math.h>
@@ -27,7 +28,12 @@ static void define_method(const Plan *plan, Text *macros)
         text_printf(macros, "#define SHOAL_STEPPER \"stochastic/%s.h\"\n", name);
     else
         text_printf(macros, "#define SHOAL_METHOD \"methods/%s.h\"\n#define SHOAL_STEPPER \"%s.h\"\n", name,
-                    method && method->family == SHOAL_STIFF ? "step/rosenbrock" : "step/explicit");
+                    is_taylor(method)                         ? "step/taylor"
+                    : method && method->family == SHOAL_STIFF ? "step/rosenbrock"
+                                                              : "step/explicit");
+    if (is_taylor(method))
+        define(macros, "ORDER", (int64_t)method->order);
+    define(macros, "COMPENSATES", plan->compensates);
     define(macros, "MOVES", method != NULL);
     define(macros, "ADAPTIVE", method && plan->view.dt == 0);
     define(macros, "N_WIENER", plan->view.noises);

@@ -74,6 +74,15 @@ static void emit_stiff(TracedCode *code, Emitter *emitter, const Equations *equa
     code->scratch = equations->form == JACOBIAN_SPARSE ? stored.count : 3 * (int64_t)states * states;
 }
 
+static void emit_series(TracedCode *code, Emitter *emitter, const Equations *equations)
+{
+    const Horizons *horizons = &equations->horizons;
+    code->slope_cost = emit_routine(emitter, "series", equations->series, horizons->values);
+    code->scratch = 2 * (int64_t)equations->series.count + horizons->values.count;
+    define(code, "N_MARGINS", horizons->margins);
+    define(code, "N_EXPONENTIALS", horizons->exponentials);
+}
+
 static void emit_bounds(TracedCode *code, Emitter *emitter, Equations *equations)
 {
     const Roots none = {0};
@@ -100,6 +109,8 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
     }
     if (code->spec.stiff)
         emit_stiff(code, emitter, equations, checks);
+    if (code->spec.degree)
+        emit_series(code, emitter, equations);
     emit_bounds(code, emitter, equations);
     emit_hoist(emitter);
     code->scratch += 2 * (int64_t)(emitter->hoisted.count + emitter->carried);

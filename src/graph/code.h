@@ -13,7 +13,8 @@ enum { MAX_DENSE_STATES = 128 };
 typedef struct CodeSpec {
     const Trace *trace; /* NULL for an opaque model, which gets no code */
     bool gpu, fast, stiff, adaptive;
-    bool switches; /* steps heed the conditions of `rhs` */
+    bool switches;  /* steps heed the conditions of `rhs` */
+    int32_t degree; /* of the Taylor series, or 0 */
     int32_t states, params, force_count, forced[SHOAL_MAX_FORCES];
     bool varies[SHOAL_MAX_PARAMS]; /* between trajectories; only a GPU's code depends on it */
 } CodeSpec;

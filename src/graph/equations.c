@@ -108,6 +108,24 @@ static shoal_code linearise(Equations *equations, const CodeSpec *spec, Roots mo
     return SHOAL_OK;
 }
 
+static void expand(Equations *equations, const CodeSpec *spec)
+{
+    Graph *graph = &equations->graph;
+    const NodeId count = graph->count;
+    Series series = {graph, equations->hooks[TRACED_RHS], spec->trace->real, spec->force_count,
+                     .degree = spec->degree};
+    const int32_t states = series.slope.count;
+    series_expand(&series);
+    equations->series = (Roots){calloc((size_t)states * (size_t)spec->degree, sizeof(NodeId)), 0};
+    graph->full = graph->full || !equations->series.ids;
+    for (int32_t i = 0; !graph->full && i < states * spec->degree; i++)
+        equations->series.ids[equations->series.count++] =
+            series_term(&series, graph_input(graph, OP_STATE, series.real, i % states), i / states + 1);
+    if (spec->adaptive && !graph->full)
+        equations->horizons = find_horizons(&series, count);
+    series_free(&series);
+}
+
 /* This only serves to end a hopeless trajectory early, so a model with a great many conditions does without.
  */
 static void bound_jumps(Equations *equations, Type real)
@@ -145,10 +163,13 @@ shoal_code equations_build(Equations *equations, const CodeSpec *spec)
     if (graph->full || !allocate_roots(equations, spec))
         return FAIL_MEMORY();
     const Roots moving = import_hooks(equations, spec, TRACED_RHS, TRACED_NOISE);
-    cheapen(graph, moving, (Cheapening){.reciprocals = spec->stiff, .shared_exponentials = spec->fast});
+    cheapen(graph, moving,
+            (Cheapening){.reciprocals = spec->stiff || spec->degree, .shared_exponentials = spec->fast});
     fuse(graph, moving, !spec->stiff);
     if (spec->stiff && !graph->full)
         TRY(linearise(equations, spec, moving));
+    if (spec->degree && !graph->full)
+        expand(equations, spec);
     (void)import_hooks(equations, spec, TRACED_OBSERVE, TRACED_EVENTS);
     if (spec->switches && !graph->full)
         equations->has_switches =
@@ -164,5 +185,7 @@ void equations_free(Equations *equations)
 {
     graph_release(&equations->graph);
     free(equations->factors.stored);
+    free(equations->series.ids);
+    free(equations->horizons.values.ids);
     free(equations->memory);
 }

@@ -4,6 +4,7 @@
 
 #include "graph/code.h"
 #include "graph/passes.h"
+#include "graph/series.h"
 
 typedef enum JacobianForm { JACOBIAN_NONE, JACOBIAN_DENSE, JACOBIAN_SPARSE } JacobianForm;
 
@@ -18,6 +19,10 @@ typedef struct Equations {
     Factors factors;
     NodeId outside_domain;
     bool singular[SHOAL_MAX_STATES];
+
+    /* For Taylor's method: the states' first terms, then their second, and so on. */
+    Roots series;
+    Horizons horizons;
 
     /* See bounds.h for the inputs of these. */
     bool has_switches;

@@ -59,6 +59,8 @@ static const Option OPTIONS[] = {
     {SINGLE("Stepping", "method", "METHOD", "tsit5",
             "The default is rkf45; with noise, euler (heun for Stratonovich)."),
      TEXT(shoal_solver_set_method, print_method)},
+    {SINGLE("Stepping", "order", "P", "12", "The order of taylor (default: chosen for the tolerance)."),
+     INT(order, shoal_solver_set_order)},
     {SINGLE("Stepping", "rtol", "V", "1e-3", "Relative tolerance (default 1e-6)."), REAL(rtol, set_rtol),
      .print_default = true},
     {NAMED("Stepping", "atol", "[NAME=]V", "x=1e-3",

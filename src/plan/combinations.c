@@ -44,6 +44,8 @@ static shoal_code check_step_options(const Plan *plan)
                       plan->view.noises ? ", or an adaptive --method (sra1, sriw1)" : "");
     if (settings->dt > 0 && (settings->dt0 > 0 || settings->dt_max > 0))
         return REFUSE("--dt fixes the step, so --dt0 and --dt-max do not apply");
+    if (settings->warp_agreement && is_taylor(method))
+        return REFUSE("--warp-agreement cannot run with taylor, where each series sets its own step");
     if (settings->warp_agreement && (settings->dt > 0 || plan->view.noises))
         return REFUSE("--warp-agreement needs an adaptive ODE method: %s",
                       settings->dt > 0 ? "fixed steps agree already"

@@ -3,9 +3,11 @@
 
 #include "base/util.h"
 
+#define SHOAL_SERIES SHOAL_EXPLICIT
+
 static const Method methods[] = {
 #define METHOD(name, family, order, adaptive, calculus, noise, summary)                                      \
-    {{#name, summary, SHOAL_##family, order, adaptive}, CALCULUS_##calculus, NOISE_##noise},
+    {{#name, summary, SHOAL_##family, order, adaptive}, FAMILY_##family, CALCULUS_##calculus, NOISE_##noise},
 #include "integrators/methods/list.h"
 #undef METHOD
 };

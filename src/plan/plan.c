@@ -92,6 +92,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
     TRY(plan_combinations(plan));
     TRY(plan_trace(plan, notices));
     TRY(plan_tolerances(plan));
+    TRY(plan_order(plan));
     TRY(plan_ensemble(plan));
     TRY(plan_timeline(plan, notices));
     TRY(plan_saves(plan));

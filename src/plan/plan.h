@@ -68,6 +68,7 @@ typedef struct Plan {
     int16_t *sources; /* of each parameter and initial state: see launch.h */
     int16_t *columns; /* of each component: see launch.h */
     ScheduleLayout schedule;
+    bool compensates;        /* the sums of the state */
     const bool *nonnegative; /* for each state; NULL if none is */
     int table_inputs;        /* the first inputs are the table's columns */
     double reach;            /* elapsed time at the farthest end */

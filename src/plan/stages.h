@@ -12,6 +12,7 @@ shoal_code plan_method(Plan *plan);
 shoal_code plan_trace(Plan *plan, Text *notices);
 shoal_code plan_combinations(const Plan *plan);
 shoal_code plan_ensemble(Plan *plan);
+shoal_code plan_order(Plan *plan);
 shoal_code plan_timeline(Plan *plan, Text *notices);
 shoal_code plan_rows(Plan *plan, Text *notices); /* a part of plan_timeline */
 shoal_code plan_saves(Plan *plan);

@@ -1,6 +1,7 @@
 /* Decides whether a run uses the model's graph, or calls its compiled functions. */
 #include "plan/tracing.h"
 
+#include "plan/methods.h"
 #include "plan/stages.h"
 
 #include <stdlib.h>
@@ -56,6 +57,10 @@ shoal_code plan_trace(Plan *plan, Text *notices)
                       method->name, MAX_DENSE_STATES,
                       obstacle ? "this one is opaque because of " : "leave out --opaque",
                       obstacle ? obstacle : "");
+    if (!plan->trace && is_taylor(method))
+        return REFUSE("taylor takes its series from the model's graph; %s%s",
+                      obstacle ? "this model is opaque because of " : "leave out --opaque",
+                      obstacle ? obstacle : "");
     if (plan->trace)
         note_timetables(plan, notices);
     if (obstacle)
@@ -72,6 +77,7 @@ CodeSpec plan_code_spec(const Plan *plan, bool gpu)
     spec.gpu = gpu;
     spec.fast = plan->view.fast;
     spec.stiff = plan->view.method && plan->view.method->family == SHOAL_STIFF;
+    spec.degree = is_taylor(plan->view.method) ? (int32_t)plan->view.method->order - 1 : 0;
     spec.switches = plan->view.method && plan->view.noises == 0;
     spec.adaptive = plan->view.dt == 0;
     spec.states = (int32_t)shoal_model_count(plan->view.model, SHOAL_STATE);

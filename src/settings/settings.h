@@ -93,6 +93,7 @@ typedef struct Settings {
     const char *method; /* a name in the list of methods, or NULL for the default */
     double rtol, atol;
     double *state_atol;     /* for each state; NaN where `atol` applies */
+    int order;              /* of Taylor's method; 0 if not set */
     double dt, dt0, dt_max; /* not negative; 0 if not set */
     int64_t max_steps;
     Doubles stops; /* ascending, distinct */

@@ -36,6 +36,13 @@ shoal_code shoal_solver_set_method(shoal_solver *solver, const char *method)
     return STORE(solver, method, name);
 }
 
+shoal_code shoal_solver_set_order(shoal_solver *solver, int order)
+{
+    if (order != 0)
+        TRY(check_range("the order", order, SHOAL_MIN_ORDER, SHOAL_MAX_ORDER));
+    return STORE(solver, order, order);
+}
+
 shoal_code shoal_solver_set_tolerances(shoal_solver *solver, double rtol, double atol)
 {
     TRY(check_not_negative("rtol", rtol));

@@ -54,6 +54,7 @@ static const struct {
 #define EXPLICIT(name, order, adaptive) {read_##name, order, adaptive},
 #define STIFF EXPLICIT
 #define STOCHASTIC(name, order, adaptive)
+#define SERIES STOCHASTIC
 #define METHOD(name, family, order, adaptive, calculus, noise, summary) family(name, order, adaptive)
 #include "integrators/methods/list.h"
 };

@@ -1,0 +1,47 @@
+/* Taylor series of a model's solution and of its nodes, as formulas.
+ *
+ * The series are in powers of (time - OP_TIME) / OP_WEIGHT. That unit is about a step, so the terms stay in
+ * range whatever the unit of time is. OP_VECTOR holds what is added to each slope, and then 1 / OP_WEIGHT.
+ * OP_FORCE f changes at the rate OP_FORCE f + `forces`. A series keeps to the branches that are taken at its
+ * start. */
+#ifndef SHOAL_GRAPH_SERIES_H
+#define SHOAL_GRAPH_SERIES_H
+
+#include "graph/rewrite.h"
+
+typedef struct Series {
+    Graph *graph;
+    Roots slope;
+    Type real;
+    int32_t forces;
+    int32_t degree; /* of the states' series. Other nodes get one term less */
+
+    /* The terms found so far. */
+    int32_t *rows; /* for each node, where its terms are in `found`, or 0 */
+    int32_t row_capacity;
+    NodeId *found;
+    int32_t found_count, found_capacity;
+} Series;
+
+/* Finds the terms of all that the slope needs. Set the members up to `degree`, and zero the others. */
+void series_expand(Series *series);
+void series_free(Series *series);
+
+/* The coefficient of the k-th power. NODE_FALSE if it is always 0. */
+NodeId series_term(Series *series, NodeId id, int32_t k);
+
+/* About how many series a step has to keep, since later terms read all of their earlier ones. */
+int32_t count_series(const Graph *graph, Roots slope);
+
+/* ---- horizons.c ---- */
+
+/* How far a series can be trusted, besides what its last terms say. integrators/step/horizons.h reads it. */
+typedef struct Horizons {
+    Roots values;         /* the caller frees them */
+    int32_t margins;      /* first, `degree` terms for each quantity that is positive while a branch holds */
+    int32_t exponentials; /* then, for each, how far its operand may move, and the operand's terms 1 and 2 */
+} Horizons;
+
+Horizons find_horizons(Series *series, NodeId count);
+
+#endif
