@@ -171,11 +171,11 @@ shoal_code cache_open(const Unit *unit, const Toolchain *toolchain, Entry *entry
     const Path stored = path_of("%s/%s", cache.text, name.text);
     const bool keeping = unit->kernel && environment("SHOAL_KEEP_DIR");
     entry->file = stored;
-    if (cache.text[0] && !keeping && read_entry(entry))
+    if (cache.text[0] && !keeping && !unit->uncached && read_entry(entry))
         return SHOAL_OK;
     text_clear(&entry->code);
     TRY(build(unit, toolchain, cache.text, entry));
-    if (cache.text[0]) {
+    if (cache.text[0] && !unit->uncached) {
         publish(entry, stored.text);
         if (name.text[0] == '0') /* one build in 16 */
             prune(cache.text);

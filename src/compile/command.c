@@ -69,9 +69,14 @@ static char **make_environment(void)
     return variables;
 }
 
-/* Returns 0 or an errno. */
+/* Returns 0 or an errno. A shell enters the folder, since posix_spawn cannot before glibc 2.29. It takes the
+ * words as arguments, and so interprets none of them. */
 static int spawn(const Command *command, const char *folder, int output, pid_t *child)
 {
+    enum { SHELL_WORDS = 4 };
+    char *words[SHELL_WORDS + COMMAND_WORDS + 1] = {"/bin/sh", "-c", "CDPATH= cd -P -- \"$0\" && exec \"$@\"",
+                                                    (char *)folder};
+    memcpy(words + SHELL_WORDS, command->words, (size_t)command->count * sizeof *words);
     posix_spawn_file_actions_t actions;
     char **variables = make_environment();
     int error = variables ? posix_spawn_file_actions_init(&actions) : ENOMEM;
@@ -79,10 +84,8 @@ static int spawn(const Command *command, const char *folder, int output, pid_t *
         const bool arranged =
             !posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) &&
             !posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) &&
-            !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) &&
-            !posix_spawn_file_actions_addchdir_np(&actions, folder);
-        error = arranged ? posix_spawn(child, command->words[0], &actions, NULL, command->words, variables)
-                         : ENOMEM;
+            !posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+        error = arranged ? posix_spawn(child, words[0], &actions, NULL, words, variables) : ENOMEM;
         (void)posix_spawn_file_actions_destroy(&actions);
     }
     free(variables);

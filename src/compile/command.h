@@ -1,4 +1,4 @@
-/* An argument vector, and running it without a shell. */
+/* An argument vector, and running it. */
 #ifndef SHOAL_COMPILE_COMMAND_H
 #define SHOAL_COMPILE_COMMAND_H
 
@@ -23,8 +23,8 @@ void command_free(Command *command);
 /* Appends the words as a shell would need them. */
 void command_quote(const Command *command, Text *line);
 
-/* Runs the program in `folder`, in the C locale, and appends all that it prints to `output`. Fails only if it
- * cannot start or is killed. */
+/* Runs the program in `folder`, in the C locale, and appends all that it prints to `output`. Fails only if no
+ * process can start, or if it is killed. */
 shoal_code command_run(const Command *command, const char *folder, Text *output, bool *succeeded);
 
 #endif

@@ -24,6 +24,7 @@ typedef struct UserCode {
     int count;
     const char *defines; /* the user's macros, as lines of #define */
     const char *traits;  /* lines of #define that describe the model to the engine */
+    uint64_t digest;     /* of the preprocessed text, if that depends on more than these files; else 0 */
 } UserCode;
 
 typedef struct Recipe {
@@ -35,9 +36,19 @@ typedef struct Recipe {
     const char *traced; /* the text of "shoal_traced.h", or NULL. `macros` must tell such texts apart */
 } Recipe;
 
+/* Appends the folders in which the C compiler looks for included files, each on a line. Those before the line
+ * "<" are for names in quotation marks alone. */
+shoal_code compile_include_folders(Text *folders);
+
+/* Whether the compiler's own arguments make it include a file. */
+bool compile_forces_include(void);
+
 /* Gives a handle for dlsym, which the caller closes with dlclose. Warnings about the model go to `notices`.
  */
 shoal_code compile_for_host(const Recipe *recipe, Text *notices, void **library);
+
+/* Rules out, for this process, any NVRTC of a later major version than the driver's. */
+void compile_gpu_for_driver(int major);
 
 /* Whether NVRTC can be loaded and can build for `capability`; if not, the error says why. */
 shoal_code compile_gpu_ready(int capability);

@@ -59,6 +59,6 @@ const UserCode *dialect_for_gpu(const UserCode *user, Arena *arena)
         if (!files[i].text)
             return NULL;
     }
-    *copy = (UserCode){files, user->count, translate(user->defines, arena), user->traits};
+    *copy = (UserCode){files, user->count, translate(user->defines, arena), user->traits, user->digest};
     return copy->defines ? copy : NULL;
 }

@@ -39,10 +39,12 @@ static bool find_program(const char *name, Path *found, struct stat *status)
     return exists;
 }
 
+static const char *compiler_variable(void) { return environment("SHOAL_CC") ? "SHOAL_CC" : "CC"; }
+
 /* The variable may hold a path with spaces, or several words such as "ccache gcc". */
 static shoal_code find_compiler(Command *compiler, Text *identity)
 {
-    const char *variable = environment("SHOAL_CC") ? "SHOAL_CC" : "CC";
+    const char *variable = compiler_variable();
     const char *setting = environment(variable) ? environment(variable) : "cc";
     Path program;
     struct stat status;
@@ -194,9 +196,9 @@ shoal_code compile_model(const UserCode *user, shoal_precision precision, const 
     return compile_unit(&unit, warnings, library);
 }
 
-shoal_code preprocess_model(const UserCode *user, shoal_precision precision, Text *text)
+static shoal_code preprocess(const UserCode *user, shoal_precision precision, bool uncached, Text *text)
 {
-    Unit unit = {.preprocess = true};
+    Unit unit = {.preprocess = true, .uncached = uncached};
     Entry entry = {0};
     unit_of_model(&unit, user, precision, NULL);
     const shoal_code code = open_entry(&unit, &entry);
@@ -204,6 +206,50 @@ shoal_code preprocess_model(const UserCode *user, shoal_precision precision, Tex
     cache_close(&entry);
     unit_free(&unit);
     return code == SHOAL_OK && text->failed ? FAIL_MEMORY() : code;
+}
+
+shoal_code preprocess_model(const UserCode *user, shoal_precision precision, Text *text)
+{
+    return preprocess(user, precision, false, text);
+}
+
+shoal_code preprocess_model_afresh(const UserCode *user, Text *text)
+{
+    return preprocess(user, SHOAL_F64, true, text);
+}
+
+/* With -v, gcc and clang list the folders, indented, under a heading for each kind of name. */
+static void take_folders(const char *log, Text *folders)
+{
+    const char *line = strstr(log, "#include \"...\"");
+    while (line && (line = strchr(line, '\n')) && (line[1] == ' ' || line[1] == '#')) {
+        line++;
+        if (*line == '#')
+            text_printf(folders, "<\n");
+        else
+            text_printf(folders, "%.*s\n", (int)strcspn(line + 1, "\n"), line + 1);
+    }
+}
+
+shoal_code compile_include_folders(Text *folders)
+{
+    Command compiler = {0};
+    Text identity = {0}, log = {0};
+    shoal_code code = find_compiler(&compiler, &identity);
+    if (code == SHOAL_OK)
+        code = run_compiler(&compiler, "-E -v -x c /dev/null", ".", &log, NULL);
+    take_folders(text_get(&log), folders);
+    text_free(&log);
+    text_free(&identity);
+    command_free(&compiler);
+    /* A compiler that fails is reported when it meets the model. */
+    return folders->failed ? FAIL_MEMORY() : code == SHOAL_ERROR_MODEL ? SHOAL_OK : code;
+}
+
+bool compile_forces_include(void)
+{
+    const char *setting = environment(compiler_variable());
+    return setting && (strstr(setting, "-include") || strstr(setting, "-imacros"));
 }
 
 shoal_code check_precision(const Recipe *recipe, Text *notices)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/util.h"
+#include "compile/compile.h"
 
 #include <dlfcn.h>
 #include <glob.h>
@@ -14,12 +15,19 @@
 /* Kernels take their arguments as __grid_constant__. */
 enum { OLDEST_CAPABILITY = 70 };
 
-/* Version 13 dropped the GPUs before compute capability 7.5. */
+/* The user's own choice of place comes before the newest version. Version 13 dropped the GPUs before compute
+ * capability 7.5, and needs driver 580. */
+typedef enum Place { CUDA_HOME, CUDA_PATH, LOADER, USUAL_FOLDERS, CONDA, VIRTUAL_ENV, PLACES } Place;
+enum { NEWEST = 13, OLDEST = 12 };
+
 static struct {
-    int major;
     bool sought, found;
     Nvrtc nvrtc;
-} versions[] = {{.major = 13}, {.major = 12}};
+} candidates[PLACES][NEWEST - OLDEST + 1];
+
+static _Atomic int newest_usable = NEWEST;
+
+void compile_gpu_for_driver(int major) { newest_usable = major > 0 ? major : NEWEST; }
 
 static void *open_matching(const char *pattern)
 {
@@ -40,15 +48,18 @@ static void *open_under(const char *root, const char *name)
         path_of("%s/{lib,lib64,lib/python3*/site-packages/nvidia/*/lib}/%s", root, name).text);
 }
 
-static void *open_library(int major)
+static void *open_library(Place place, int major)
 {
+    static const char *const variables[PLACES] = {[CUDA_HOME] = "CUDA_HOME",
+                                                  [CUDA_PATH] = "CUDA_PATH",
+                                                  [CONDA] = "CONDA_PREFIX",
+                                                  [VIRTUAL_ENV] = "VIRTUAL_ENV"};
     const Path name = path_of("libnvrtc.so.%d", major);
-    void *library = open_under(environment("CUDA_HOME"), name.text);
-    library = library ? library : open_under(environment("CUDA_PATH"), name.text);
-    library = library ? library : dlopen(name.text, RTLD_NOW | RTLD_LOCAL);
-    library = library ? library : open_under("{/opt/cuda,/usr/local/cuda-*,/usr/local/cuda}", name.text);
-    library = library ? library : open_under(environment("CONDA_PREFIX"), name.text);
-    return library ? library : open_under(environment("VIRTUAL_ENV"), name.text);
+    if (place == LOADER)
+        return dlopen(name.text, RTLD_NOW | RTLD_LOCAL);
+    return open_under(place == USUAL_FOLDERS ? "{/opt/cuda,/usr/local/cuda-*,/usr/local/cuda}"
+                                             : environment(variables[place]),
+                      name.text);
 }
 
 static bool bind_functions(void *library, Nvrtc *nvrtc)
@@ -76,21 +87,23 @@ static bool bind_functions(void *library, Nvrtc *nvrtc)
     return nvrtc->version(&nvrtc->major, &nvrtc->minor) == 0;
 }
 
-/* The places are those of NVIDIA's toolkit, of Python wheels, and of Debian's packages. */
+/* The places are those of NVIDIA's toolkit, of Python wheels, and of Debian's packages. The header includes
+ * <nv/target>, which cuRAND's wheel lacks. */
 static Path find_curand(const char *library_folder)
 {
     static const char *const places[] = {"../include", "../../curand/include", "../../include"};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const Path folder = path_of("%s/%s", library_folder, places[i]);
-        if (access(path_of("%s/curand_philox4x32_x.h", folder.text).text, R_OK) == 0)
+        if (access(path_of("%s/curand_philox4x32_x.h", folder.text).text, R_OK) == 0 &&
+            access(path_of("%s/nv/target", folder.text).text, R_OK) == 0)
             return folder;
     }
     return (Path){""};
 }
 
-static bool load(int major, Nvrtc *nvrtc)
+static bool load(Place place, int major, Nvrtc *nvrtc)
 {
-    void *library = open_library(major);
+    void *library = open_library(place, major);
     struct link_map *map = NULL;
     if (!library || !bind_functions(library, nvrtc) || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0 ||
         !realpath(map->l_name, nvrtc->file.text))
@@ -117,31 +130,47 @@ static bool supports(const Nvrtc *nvrtc, int capability)
     return false;
 }
 
-shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc)
+/* NULL if the place has no such version. */
+static const Nvrtc *nvrtc_at(Place place, int major)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    __auto_type candidate = &candidates[place][major - OLDEST];
+    pthread_mutex_lock(&lock);
+    if (!candidate->sought)
+        candidate->found = load(place, major, &candidate->nvrtc);
+    candidate->sought = true;
+    pthread_mutex_unlock(&lock);
+    return candidate->found ? &candidate->nvrtc : NULL;
+}
+
+static shoal_code explain_unfit(const Nvrtc *unfit, int capability)
+{
+    if (!unfit)
+        return FAIL(SHOAL_ERROR_DEVICE,
+                    "cannot find NVRTC (libnvrtc.so.13 or .12): install the CUDA toolkit, or set CUDA_HOME");
+    if (unfit->major > newest_usable)
+        return FAIL(SHOAL_ERROR_DEVICE,
+                    "NVRTC %d.%d needs a newer driver than this one, which runs CUDA %d: %s", unfit->major,
+                    unfit->minor, (int)newest_usable,
+                    newest_usable < OLDEST ? "update the driver" : "install CUDA 12, or update the driver");
+    return FAIL(SHOAL_ERROR_DEVICE, "NVRTC %d.%d cannot build for compute capability %d.%d: install %s",
+                unfit->major, unfit->minor, capability / 10, capability % 10,
+                capability < 75 ? "CUDA 12" : "a newer CUDA toolkit");
+}
+
+shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc)
+{
     if (capability < OLDEST_CAPABILITY)
         return FAIL(SHOAL_ERROR_DEVICE, "a GPU of compute capability %d.%d is too old: Shoal needs 7.0",
                     capability / 10, capability % 10);
     const Nvrtc *unfit = NULL;
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        pthread_mutex_lock(&lock);
-        if (!versions[i].sought) {
-            versions[i].found = load(versions[i].major, &versions[i].nvrtc);
-            versions[i].sought = true;
+    for (Place place = 0; place < PLACES; place++) {
+        for (int major = NEWEST; major >= OLDEST; major--) {
+            *nvrtc = nvrtc_at(place, major);
+            if (*nvrtc && major <= newest_usable && supports(*nvrtc, capability))
+                return SHOAL_OK;
+            unfit = unfit ? unfit : *nvrtc;
         }
-        pthread_mutex_unlock(&lock);
-        if (!versions[i].found)
-            continue;
-        *nvrtc = &versions[i].nvrtc;
-        if (supports(*nvrtc, capability))
-            return SHOAL_OK;
-        unfit = unfit ? unfit : *nvrtc;
     }
-    if (unfit)
-        return FAIL(SHOAL_ERROR_DEVICE, "NVRTC %d.%d cannot build for compute capability %d.%d: install %s",
-                    unfit->major, unfit->minor, capability / 10, capability % 10,
-                    capability < 75 ? "CUDA 12" : "a newer CUDA toolkit");
-    return FAIL(SHOAL_ERROR_DEVICE,
-                "cannot find NVRTC (libnvrtc.so.13 or .12): install the CUDA toolkit, or set CUDA_HOME");
+    return explain_unfit(unfit, capability);
 }

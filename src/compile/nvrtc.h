@@ -30,7 +30,7 @@ typedef struct Nvrtc {
     Path curand; /* the folder of cuRAND's headers, or "" */
 } Nvrtc;
 
-/* The newest installed version that can build for `capability`. It stays loaded. */
+/* The first that the driver accepts and that can build for `capability`. It stays loaded. */
 shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc);
 
 #endif

@@ -4,6 +4,7 @@
 #include "compile/embedded.h"
 #include "compile/files.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The recipe's macros are the engine's, so the model must not see them. */
@@ -24,6 +25,8 @@ static void start(Unit *unit, const UserCode *user, shoal_precision precision, c
     if (!user)
         return;
     text_printf(&unit->recipe, "#define SHOAL_MODEL \"" USER_FILE_FORMAT "\"\n", 0);
+    if (user->digest)
+        text_printf(&unit->recipe, "/* The preprocessed model: %016" PRIx64 " */\n", user->digest);
     undefine_all(macros ? macros : "", &unit->defines);
     text_printf(&unit->defines, "%s", user->defines);
 }
@@ -56,12 +59,19 @@ static bool is_needed(const Unit *unit, const char *path)
     return unit->kernel || !strncmp(path, "shoal/", strlen("shoal/")) || !strcmp(path, UNIT_MAIN);
 }
 
+static const char *const libc[] = {"assert.h", "float.h",  "inttypes.h", "limits.h", "math.h",   "stdbool.h",
+                                   "stddef.h", "stdint.h", "stdio.h",    "stdlib.h", "string.h", "tgmath.h"};
+
+bool unit_supplies(const char *header)
+{
+    for (size_t i = 0; i < COUNT_OF(libc); i++)
+        if (!strcmp(header, libc[i]))
+            return true;
+    return !strncmp(header, "shoal/", strlen("shoal/"));
+}
+
 bool unit_visit(const Unit *unit, FileVisitor visit, void *context)
 {
-    static const char *const libc[] = {"assert.h", "float.h",   "inttypes.h", "limits.h",
-                                       "math.h",   "stdbool.h", "stddef.h",   "stdint.h",
-                                       "stdio.h",  "stdlib.h",  "string.h",   "tgmath.h"};
-
     bool going = visit("shoal_recipe.h", text_get(&unit->recipe), context) &&
                  visit("shoal_defines.h", text_get(&unit->defines), context);
     if (going && unit->traced)

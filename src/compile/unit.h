@@ -14,8 +14,9 @@ typedef struct Unit {
     const UserCode *user; /* NULL without a model */
     const char *traced;   /* the recipe's */
     bool kernel, preprocess;
-    Text recipe;  /* macros that come before the engine */
-    Text defines; /* what comes between the engine and the model */
+    bool uncached; /* its product depends on files outside it */
+    Text recipe;   /* macros that come before the engine */
+    Text defines;  /* what comes between the engine and the model */
 } Unit;
 
 #define UNIT_MAIN "integrators/unit.c"
@@ -24,6 +25,9 @@ typedef struct Unit {
 void unit_of_kernel(Unit *unit, const Recipe *recipe, const UserCode *user);
 void unit_of_model(Unit *unit, const UserCode *user, shoal_precision precision, const char *macros);
 void unit_free(Unit *unit);
+
+/* Whether a header is Shoal's own, or one of the C library's that every back end has. */
+bool unit_supplies(const char *header);
 
 /* Calls `visit` for each file, until it returns false. */
 typedef bool (*FileVisitor)(const char *path, const char *text, void *context);
@@ -36,6 +40,9 @@ shoal_code compile_model(const UserCode *user, shoal_precision precision, const 
 
 /* Appends the text that compile_model compiles, after the preprocessor and with its line markers. */
 shoal_code preprocess_model(const UserCode *user, shoal_precision precision, Text *text);
+
+/* The same in f64, but always from the compiler, and never from the cache. */
+shoal_code preprocess_model_afresh(const UserCode *user, Text *text);
 
 /* In single precision, checks the recipe's model and notes the lines that compute in double. */
 shoal_code check_precision(const Recipe *recipe, Text *notices);

@@ -24,6 +24,43 @@ static bool leaves_line(const char *value)
     return strpbrk(value, "\r\n") || strstr(value, "/*") || strstr(value, "?\?/") || strchr(value, '\\');
 }
 
+/* The length of the name, number or bracketed group at the start of a text, or 0. */
+static size_t operand_length(const char *text)
+{
+    const char *at = text;
+    if (*at == '(' || *at == '[') {
+        for (int depth = 0; *at && (depth > 0 || at == text); at++)
+            depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+        return (size_t)(at - text);
+    }
+    if (!strncmp(at, "->", 2))
+        return 2;
+    if (!*at || !strchr("0123456789.", *at))
+        return identifier_length(at);
+    while (*at && (strchr("0123456789.", *at) || identifier_length(at) ||
+                   (strchr("+-", *at) && strchr("eEpP", at[-1]))))
+        at++;
+    return (size_t)(at - text);
+}
+
+/* Operands with operators between them, such as 2*4. As bare text, `i % N` would then mean (i % 2) * 4. */
+static bool is_compound_expression(const char *value)
+{
+    bool operand_last = false, compound = false;
+    for (const char *at = value; *at;) {
+        const size_t operand = operand_length(at);
+        if (!operand && !strchr(" \t+-*/%<>&|^?:!~", *at) &&
+            !(*at == '=' && at > value && (strchr("<>!=", at[-1]) || at[1] == '=')))
+            return false;
+        if (*at != ' ' && *at != '\t') {
+            compound |= !operand && operand_last;
+            operand_last = operand > 0;
+        }
+        at += operand ? operand : 1;
+    }
+    return compound && operand_last && !strchr("*/", value[strspn(value, " \t")]);
+}
+
 static shoal_code add_define(shoal_model *model, const char *define, Text *lines)
 {
     const size_t length = identifier_length(define);
@@ -37,11 +74,12 @@ static shoal_code add_define(shoal_model *model, const char *define, Text *lines
         return FAIL(SHOAL_ERROR_USAGE,
                     "the value of macro %.*s cannot hold a line break, backslash or comment", (int)length,
                     define);
-    if (!is_mentioned(model, define, length))
+    if (!model->includes_others && !is_mentioned(model, define, length))
         text_printf(&model->warnings, "%s: warning: the model does not use the macro %.*s\n", model->name,
                     (int)length, define);
     /* As with any option, the last one given counts. */
-    text_printf(lines, "#undef %.*s\n#define %.*s %s\n", (int)length, define, (int)length, define, value);
+    text_printf(lines, "#undef %.*s\n#define %.*s ", (int)length, define, (int)length, define);
+    text_printf(lines, is_compound_expression(value) ? "(%s)\n" : "%s\n", value);
     return SHOAL_OK;
 }
 

@@ -31,6 +31,7 @@ struct shoal_model {
     const char **defines;
     Source sources[MAX_SOURCES];
     UserFile files[MAX_SOURCES]; /* the same, as compilers get them */
+    bool includes_others;        /* than these, and than what unit_supplies */
     UserCode code;
     Text warnings, traits;
     void *library;
@@ -45,6 +46,7 @@ struct shoal_model {
 shoal_code model_capture_file(shoal_model *model, const char *path);
 shoal_code model_capture_texts(shoal_model *model, const Source *sources, int64_t count);
 shoal_code model_take_defines(shoal_model *model, const char *const *defines);
+shoal_code model_digest_others(shoal_model *model);
 shoal_code model_check_defines(const shoal_model *model);
 shoal_code model_read_names(shoal_model *model);
 

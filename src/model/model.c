@@ -72,6 +72,7 @@ static shoal_code fill(shoal_model *model, const char *name, const Source *sourc
         return FAIL_MEMORY();
     TRY(sources ? model_capture_texts(model, sources, count) : model_capture_file(model, name));
     TRY(model_take_defines(model, defines));
+    TRY(model_digest_others(model));
     TRY(compile_model(&model->code, SHOAL_F64, NULL, &model->warnings, &model->library));
     TRY(model_check_defines(model));
     TRY(model_read_names(model));

@@ -7,7 +7,7 @@
 enum { GROUPS = SHOAL_EVENT + 1 };
 
 typedef struct Source {
-    const char *path; /* relative to the main file's folder, as the compiler looks for it */
+    const char *path; /* relative to the main file's folder, or "<include>/NAME" if a search found it */
     const char *text;
 } Source;
 

@@ -1,10 +1,16 @@
 /* Captures a model's files, so that every kernel is built from the text that was loaded. */
 #include "base/error.h"
+#include "base/util.h"
 #include "compile/files.h"
 #include "model/loaded.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* What the compiler's search finds is kept as if it lay in this folder. */
+#define SEARCHED_FOLDER "<include>"
 
 static size_t folder_length(const char *path)
 {
@@ -80,50 +86,130 @@ static int find_source(const shoal_model *model, const char *path)
     return -1;
 }
 
-/* The length of the name if the line is #include "name", and else 0. */
-static size_t included_name(const char *line, const char **name)
+typedef struct Include {
+    Path name;       /* "" if a macro gives it */
+    bool quoted;     /* or else it is in angle brackets */
+    const char *end; /* of the name and its closing mark */
+} Include;
+
+static bool read_include(const char *line, Include *include)
 {
     line += strspn(line, " \t");
     if (*line++ != '#')
-        return 0;
+        return false;
     line += strspn(line, " \t");
     if (strncmp(line, "include", strlen("include")) != 0)
-        return 0;
+        return false;
     line += strlen("include");
     line += strspn(line, " \t");
-    if (*line++ != '"')
-        return 0;
-    *name = line;
-    const size_t length = strcspn(line, "\"\r\n");
-    return line[length] == '"' ? length : 0;
+    *include = (Include){.quoted = *line == '"'};
+    if (*line != '"' && *line != '<')
+        return true;
+    const size_t length = strcspn(++line, include->quoted ? "\"\r\n" : ">\r\n");
+    if (line[length] == '"' || line[length] == '>') {
+        include->name = path_of("%.*s", (int)length, line);
+        include->end = line + length + 1;
+    }
+    return true;
 }
 
-/* Finds the source that file `from` includes as `name`, or gives -1. The files of a model on disk are read as
- * they are met. Shoal's own headers are never the user's. */
-static shoal_code resolve(shoal_model *model, int from, const char *name, bool on_disk, int *index)
+typedef struct Capture {
+    shoal_model *model;
+    bool on_disk; /* files are read as they are met; otherwise they were all given */
+    bool asked;   /* for `folders` */
+    Text folders; /* see compile_include_folders */
+} Capture;
+
+/* The headers of the C library and of the compiler are no part of a model. */
+static bool is_system_folder(const char *folder)
 {
-    const Path path = simplify(beside(model->sources[from].path, name).text);
-    if (on_disk && find_source(model, path.text) < 0 && strncmp(name, "shoal/", strlen("shoal/")) != 0)
-        TRY(read_source(model, path.text, beside(model->files[from].shown, name).text, true));
-    *index = find_source(model, path.text);
+    static const char *const signs[] = {"stdio.h", "stddef.h", "syslimits.h", "bits/types.h"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (access(path_of("%s/%s", folder, signs[i]).text, F_OK) == 0)
+            return true;
+    return false;
+}
+
+/* Where the compiler would find the header; "" if nowhere, or among the system's. */
+static shoal_code search_folders(Capture *capture, const Include *include, Path *place)
+{
+    if (!capture->asked)
+        TRY(compile_include_folders(&capture->folders));
+    capture->asked = true;
+    bool applies = include->quoted;
+    for (const char *line = text_get(&capture->folders); *line; line = strchr(line, '\n') + 1) {
+        const Path folder = path_of("%.*s", (int)strcspn(line, "\n"), line);
+        applies |= !strcmp(folder.text, "<");
+        *place = path_of("%s/%s", folder.text, include->name.text);
+        if (applies && access(place->text, F_OK) == 0) {
+            if (!is_system_folder(folder.text))
+                return SHOAL_OK;
+            break;
+        }
+    }
+    place->text[0] = '\0';
+    return SHOAL_OK;
+}
+
+static bool is_other_file(const char *place, const char *known)
+{
+    struct stat a, b;
+    return stat(place, &a) == 0 && stat(known, &b) == 0 && (a.st_dev != b.st_dev || a.st_ino != b.st_ino);
+}
+
+/* Gives the source that is kept as `path`, or -1. On disk, it is the file at `place`, if there is one. */
+static shoal_code take(Capture *capture, const char *path, const char *place, int *index)
+{
+    shoal_model *model = capture->model;
+    *index = find_source(model, path);
+    if (!capture->on_disk)
+        return SHOAL_OK;
+    if (*index >= 0 && is_other_file(place, model->files[*index].shown))
+        return FAIL(SHOAL_ERROR_MODEL,
+                    "%s includes both %s and %s, which an archive would keep under one name; rename one",
+                    model->name, model->files[*index].shown, place);
+    if (*index < 0)
+        TRY(read_source(model, path, place, true));
+    *index = find_source(model, path);
+    return SHOAL_OK;
+}
+
+/* Finds the source that file `from` includes, or gives -1. Shoal's own headers are never the user's. */
+static shoal_code resolve(Capture *capture, int from, const Include *include, int *index)
+{
+    shoal_model *model = capture->model;
+    const char *name = include->name.text;
+    *index = -1;
+    if (*name && (include->quoted || *name == '/') && strncmp(name, "shoal/", strlen("shoal/")) != 0)
+        TRY(take(capture, simplify(beside(model->sources[from].path, name).text).text,
+                 beside(model->files[from].shown, name).text, index));
+    if (*index >= 0 || unit_supplies(name))
+        return SHOAL_OK;
+    Path place = {""};
+    if (*name && capture->on_disk)
+        TRY(search_folders(capture, include, &place));
+    if (*name && (place.text[0] || !capture->on_disk))
+        TRY(take(capture, simplify(path_of(SEARCHED_FOLDER "/%s", name).text).text, place.text, index));
+    model->includes_others |= *index < 0;
     return SHOAL_OK;
 }
 
 /* Copies a source without its byte-order mark, and with the names under which its includes are compiled. */
-static shoal_code flatten(shoal_model *model, int file, bool on_disk, Text *flat)
+static shoal_code flatten(Capture *capture, int file, Text *flat)
 {
     static const char mark[] = "\xEF\xBB\xBF";
+    shoal_model *model = capture->model;
     const char *line = model->sources[file].text;
     line += strncmp(line, mark, strlen(mark)) ? 0 : strlen(mark);
     while (*line) {
-        const char *end = line + strcspn(line, "\r\n"), *name = NULL;
-        const size_t length = included_name(line, &name);
+        const char *end = line + strcspn(line, "\r\n");
+        Include include;
         int index = -1;
-        if (length > 0)
-            TRY(resolve(model, file, path_of("%.*s", (int)length, name).text, on_disk, &index));
+        if (read_include(line, &include))
+            TRY(resolve(capture, file, &include, &index));
         if (index >= 0) {
-            text_printf(flat, "#include \"" USER_FILE_FORMAT, index);
-            line = name + length;
+            text_printf(flat, "#include \"" USER_FILE_FORMAT "\"", index);
+            line = include.end;
         }
         text_append(flat, line, (size_t)(end - line));
         text_append(flat, "\n", 1);
@@ -135,13 +221,15 @@ static shoal_code flatten(shoal_model *model, int file, bool on_disk, Text *flat
 
 static shoal_code flatten_all(shoal_model *model, bool on_disk)
 {
+    Capture capture = {.model = model, .on_disk = on_disk};
     Text flat = {0};
     shoal_code code = SHOAL_OK;
     for (int file = 0; file < model->code.count && code == SHOAL_OK; file++) {
         text_clear(&flat);
-        code = flatten(model, file, on_disk, &flat);
+        code = flatten(&capture, file, &flat);
     }
     text_free(&flat);
+    text_free(&capture.folders);
     model->code.files = model->files;
     return code;
 }
