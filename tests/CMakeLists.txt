@@ -55,6 +55,7 @@ target_include_directories(standin_driver PRIVATE ${PROJECT_SOURCE_DIR}/include 
 set_target_properties(standin_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default
                                                 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/standin)
 target_link_libraries(unit_local_memory PRIVATE standin_driver)
+target_link_libraries(unit_gpu_driver PRIVATE standin_driver)
 
 # unit/maths_lanes.c is built again for single precision, and for the wider vectors of x86-64.
 function(add_lanes_test name)

@@ -5,7 +5,8 @@
  * A function that can fail returns a shoal_code and leaves its reason in shoal_error_message(). A failed
  * setter leaves the solver as it was. Arguments are copied, unless a function says otherwise. The library
  * never prints, exits or installs a signal handler. A solver belongs to one thread at a time; a model may be
- * shared by any number. Structures that the library hands out may gain members at their end. */
+ * shared by any number. A NULL handle is an error, and so is changing or running a solver from its own
+ * callback. Structures that the library hands out may gain members at their end. */
 #ifndef SHOAL_SHOAL_H
 #define SHOAL_SHOAL_H
 
@@ -200,7 +201,7 @@ typedef struct shoal_option_traits {
 SHOAL_API const shoal_option_traits *shoal_option_get_traits(int64_t index);
 
 /* Sets `count` options in the order that `shoal run` uses: "continue", "network", values for whole arrays,
- * tables, and then the rest as listed. If one fails, those that were set before it stay. */
+ * "columns", tables, and then the rest as listed. If one fails, those that were set before it stay. */
 SHOAL_CHECKED shoal_code shoal_solver_set_options(shoal_solver *solver, const char *const *names,
                                                   const char *const *values, int64_t count);
 
@@ -229,6 +230,10 @@ SHOAL_CHECKED shoal_code shoal_solver_set_sweep_values(shoal_solver *solver, con
  * end. */
 SHOAL_CHECKED shoal_code shoal_solver_set_column(shoal_solver *solver, const char *name, const double *values,
                                                  int64_t rows);
+/* Names the columns of the files that the option "table" reads from now on, in place of a header or over it.
+ * "id" names the rows, and "-" or NULL skips a column. A count of 0 goes back to the header. */
+SHOAL_CHECKED shoal_code shoal_solver_set_column_names(shoal_solver *solver, const char *const *names,
+                                                       int64_t count);
 /* Names the table's rows, for schedules and observations. Rows may share an id. 0 rows remove the ids. */
 SHOAL_CHECKED shoal_code shoal_solver_set_ids(shoal_solver *solver, const char *const *ids, int64_t rows);
 SHOAL_CHECKED shoal_code shoal_solver_set_sample(shoal_solver *solver, const char *name,
@@ -263,6 +268,8 @@ SHOAL_CHECKED shoal_code shoal_solver_set_save_times(shoal_solver *solver, const
 /* `names` lists states and observables, separated by commas. "none" keeps nothing per trajectory; NULL, all.
  */
 SHOAL_CHECKED shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names);
+/* Compresses an archive, without loss, once its run is whole. For that time the disk holds both forms. */
+SHOAL_CHECKED shoal_code shoal_solver_set_compress(shoal_solver *solver, bool on);
 
 /* The machine. For threads and batch, 0 lets the library choose. */
 typedef enum shoal_precision { SHOAL_F64, SHOAL_F32 } shoal_precision;

@@ -156,7 +156,7 @@ shoal_code catalogue_entries(shoal_archive *archive)
 
 Entry *archive_entry_at(const shoal_archive *archive, int64_t index)
 {
-    const bool inside = index >= 0 && (size_t)index < archive->entries.length / sizeof(Entry);
+    const bool inside = archive && index >= 0 && (size_t)index < archive->entries.length / sizeof(Entry);
     return inside ? (Entry *)(void *)archive->entries.data + index : NULL;
 }
 
@@ -198,6 +198,8 @@ int64_t archive_integer(const shoal_archive *archive, const char *name, int64_t 
 
 const char *shoal_archive_attribute(shoal_archive *archive, const char *name)
 {
+    if (!archive)
+        return NULL;
     if (name && strcmp(name, "complete") == 0)
         return archive_is_complete(archive) ? "yes" : "no";
     const Attribute *attribute = find_attribute(archive, name);

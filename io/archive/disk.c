@@ -42,6 +42,18 @@ int disk_sync(int file)
     return 0;
 }
 
+/* Where the file system cannot reserve, glibc's posix_fallocate would write to every block instead. */
+int disk_reserve(int file, int64_t bytes, bool *reserved)
+{
+    do
+        *reserved = fallocate(file, 0, 0, bytes) == 0;
+    while (!*reserved && errno == EINTR);
+    if (*reserved)
+        return 0;
+    const bool unsupported = errno == EOPNOTSUPP || errno == ENOSYS || errno == EINVAL;
+    return unsupported && ftruncate(file, bytes) == 0 ? 0 : errno;
+}
+
 void disk_forget(int file, int64_t offset, int64_t count)
 {
     (void)posix_fadvise(file, offset, count, POSIX_FADV_DONTNEED);

@@ -9,6 +9,8 @@
 int disk_write(int file, const void *bytes, int64_t count, int64_t offset);
 int disk_read(int file, void *bytes, int64_t count, int64_t offset);
 int disk_sync(int file);
+/* Lengthens the file to `bytes`, and takes the space for them if the file system can. */
+int disk_reserve(int file, int64_t bytes, bool *reserved);
 
 /* Lets the system drop these bytes from its cache, so that a long run does not push out all else. */
 void disk_forget(int file, int64_t offset, int64_t count);

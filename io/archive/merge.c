@@ -1,4 +1,6 @@
 /* Copies shards into the archive that one process would have written. It needs no model, and so no trust. */
+#include "io/archive/merge.h"
+
 #include "base/error.h"
 #include "base/util.h"
 #include "io/archive/disk.h"
@@ -13,15 +15,20 @@ enum { COPY_BYTES = 16 << 20 };
 static bool is_in_root(const shoal_array *array) { return path_leaf(array->path) == array->path + 1; }
 
 /* The builder makes its own bare scales, and its own links to the root's. */
-static bool is_copied(const shoal_archive *archive, const Entry *entry)
+static bool has_own_data(const shoal_archive *archive, const Entry *entry)
 {
     const shoal_array *array = &entry->array;
-    if (entry->bare || !array->axes[0][0] || starts_with(array->path, "/provenance/shard/"))
+    if (entry->bare || !array->axes[0][0])
         return false;
     if (!array_is_scale(array) || is_in_root(array) || starts_with(array->path, "/grid/"))
         return true;
     const Entry *original = archive_entry(archive, path_leaf(array->path) - 1);
     return !original || !array_is_scale(&original->array) || original->array.shape[0] != array->shape[0];
+}
+
+static bool is_copied(const shoal_archive *archive, const Entry *entry)
+{
+    return has_own_data(archive, entry) && !starts_with(entry->array.path, "/provenance/shard/");
 }
 
 static shoal_array merged_array(const Shards *shards, const Entry *entry)
@@ -63,10 +70,10 @@ static shoal_code copy_rows(Builder *builder, const shoal_archive *archive, cons
     return builder->code;
 }
 
-static shoal_code add_dataset(Builder *builder, const Shards *shards, const Entry *entry)
+/* `array` is the entry's, with the rows that it is to have. Only what has no row for each trajectory or point
+ * gets its values. */
+static shoal_code add_dataset(Builder *builder, shoal_archive *pattern, const Entry *entry, shoal_array array)
 {
-    shoal_archive *pattern = shards->pattern;
-    shoal_array array = merged_array(shards, entry);
     const bool fixed = array_rows(&array) == ROWS_FIXED;
     if (fixed ? array.shape[0] * array_width(&array) > pattern->file_bytes : entry->stored >= STORED_TEXT)
         return archive_damaged(pattern, array.path);
@@ -88,7 +95,7 @@ static shoal_code add_datasets(Builder *builder, const Shards *shards)
     for (int turn = 0; turn < 3; turn++)
         for (int64_t i = 0; (entry = archive_entry_at(shards->pattern, i)); i++)
             if (turn_of(&entry->array) == turn && is_copied(shards->pattern, entry))
-                TRY(add_dataset(builder, shards, entry));
+                TRY(add_dataset(builder, shards->pattern, entry, merged_array(shards, entry)));
     int64_t figures[TALLY_FIGURES];
     progress_figures(&shards->progress, range_count(shards->whole), figures);
     builder_write(builder, PATH_TALLY, STORED_INT64, 0, TALLY_FIGURES, figures);
@@ -171,6 +178,40 @@ static shoal_code build(const Output *output, const Shards *shards, bool compres
         builder_keep(&builder, copy_shards(&builder, shards));
     const shoal_code code = builder_close(&builder);
     disk_release_size_signal(&signals);
+    return code;
+}
+
+static shoal_code copy_all(Builder *builder, shoal_archive *archive)
+{
+    const Attribute *attribute = NULL;
+    for (int64_t i = 0; (attribute = archive_attribute_at(archive, i)); i++)
+        builder_attribute(builder, attribute->name, attribute->stored, &attribute->value);
+    const Entry *entry = NULL;
+    for (int turn = 0; turn < 3; turn++) {
+        for (int64_t i = 0; (entry = archive_entry_at(archive, i)); i++) {
+            if (turn_of(&entry->array) != turn || !has_own_data(archive, entry))
+                continue;
+            TRY(add_dataset(builder, archive, entry, entry->array));
+            if (array_rows(&entry->array) != ROWS_FIXED)
+                TRY(copy_rows(builder, archive, entry, 0));
+        }
+    }
+    return SHOAL_OK;
+}
+
+shoal_code compress_partial(Output *output)
+{
+    shoal_archive *archive = NULL;
+    TRY(output_redraft(output));
+    TRY(shoal_archive_open(output->partial_path, &archive));
+    sigset_t signals;
+    disk_hold_size_signal(&signals);
+    Builder builder;
+    builder_open(&builder, output, true);
+    builder_keep(&builder, copy_all(&builder, archive));
+    const shoal_code code = builder_close(&builder);
+    disk_release_size_signal(&signals);
+    shoal_archive_close(archive);
     return code;
 }
 

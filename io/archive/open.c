@@ -7,6 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+shoal_code check_archive(const shoal_archive *archive)
+{
+    return archive ? SHOAL_OK : FAIL(SHOAL_ERROR_USAGE, "the archive is NULL");
+}
+
 shoal_code archive_damaged(const shoal_archive *archive, const char *what)
 {
     return FAIL(SHOAL_ERROR_INPUT, "%s is damaged: cannot make sense of %s", archive->path, what);
@@ -120,6 +125,8 @@ static shoal_code check_for_partial(const char *path)
 
 shoal_code shoal_archive_open(const char *path, shoal_archive **archive)
 {
+    if (!archive)
+        return FAIL(SHOAL_ERROR_USAGE, "shoal_archive_open needs a place for the archive");
     *archive = NULL;
     if (!path)
         return FAIL(SHOAL_ERROR_USAGE, "the archive needs a file name");

@@ -148,6 +148,12 @@ void output_drop_draft(Output *output)
     close_file(&output->draft);
 }
 
+shoal_code output_redraft(Output *output)
+{
+    bool unguarded = false;
+    return claim_draft(output, &unguarded);
+}
+
 shoal_code output_check_name(const Output *output, bool replace)
 {
     if (replace || access(output->path, F_OK) != 0)

@@ -22,6 +22,9 @@ shoal_code output_claim(Output *output, const char *path, shoal_write_mode mode,
 /* Makes the draft the partial file. */
 shoal_code output_begin(Output *output);
 
+/* Takes a new, empty draft beside the partial file. */
+shoal_code output_redraft(Output *output);
+
 /* Removes the draft, if there still is one. */
 void output_drop_draft(Output *output);
 

@@ -122,6 +122,7 @@ static void hide_unfinished(const shoal_archive *archive, const shoal_array *arr
 shoal_code shoal_archive_read(shoal_archive *archive, const char *path, int64_t first, int64_t count,
                               void *data)
 {
+    TRY(check_archive(archive));
     const shoal_array *array = shoal_archive_find(archive, path);
     if (!array)
         return FAIL(SHOAL_ERROR_USAGE, "%s has no array of numbers at %s", archive->path,

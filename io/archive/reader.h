@@ -60,6 +60,9 @@ const Attribute *archive_attribute_at(const shoal_archive *archive, int64_t inde
 const char *archive_text(const shoal_archive *archive, const char *name);
 int64_t archive_integer(const shoal_archive *archive, const char *name, int64_t otherwise);
 
+/* Refuses NULL. */
+shoal_code check_archive(const shoal_archive *archive);
+
 /* Fails with a message that the archive is damaged at `what`. */
 shoal_code archive_damaged(const shoal_archive *archive, const char *what);
 

@@ -156,6 +156,8 @@ static shoal_code restore_all(shoal_archive *archive, shoal_solver *solver)
 /* Works on a solver of its own, so that a failure changes nothing, and no earlier setting lingers. */
 shoal_code shoal_archive_restore(shoal_archive *archive, shoal_solver *solver)
 {
+    TRY(check_archive(archive));
+    TRY(check_solver(solver));
     shoal_solver *fresh = NULL;
     TRY(shoal_solver_create(solver->settings.model, &fresh));
     options_fill(&fresh->settings, &solver->settings, is_machine_option);

@@ -85,7 +85,10 @@ shoal_code shoal_archive_load_model(shoal_archive *archive, const char *file, bo
 {
     static const char *const none[] = {NULL};
     const char *const *macros = none;
+    if (!model)
+        return FAIL(SHOAL_ERROR_USAGE, "shoal_archive_load_model needs a place for the model");
     *model = NULL;
+    TRY(check_archive(archive));
     TRY(read_macros(archive, trust, &macros));
     return file ? shoal_model_load(file, macros, model) : load_archived(archive, trust, macros, model);
 }

@@ -4,11 +4,12 @@
 #include "base/util.h"
 #include "io/archive/disk.h"
 #include "io/archive/layout.h"
+#include "io/archive/merge.h"
 #include "run/report.h"
+#include "settings/files.h"
 #include "stats/stats.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,6 +71,9 @@ shoal_code writer_claim(Writer *writer, shoal_solver *solver, const char *path, 
     if (mode != SHOAL_CREATE && mode != SHOAL_OVERWRITE && mode != SHOAL_RESUME)
         return FAIL(SHOAL_ERROR_USAGE, "%d is not a shoal_write_mode", (int)mode);
     TRY(solver_plan(solver));
+    if (path && settings_has_read(&solver->settings, path))
+        return FAIL(SHOAL_ERROR_USAGE, "%s is an input of this run: write the archive under another name",
+                    path);
     Output *output = &writer->output;
     TRY(output_claim(output, path, mode, &solver->notices));
     writer->progress.aggregate_bytes = solver->stats ? stats_aggregate_bytes(solver->stats) : 0;
@@ -99,10 +103,14 @@ static shoal_code reserve_space(Writer *writer)
     const int64_t aggregates = writer->solver->plan.view.repeats > 1 ? writer->progress.aggregate_bytes : 0;
     const int64_t bytes = about.st_size + journal_room(PROGRESS_BYTES + aggregates);
     TRY(disk_check_limit(bytes, output->path));
-    int error = EINTR;
-    while (error == EINTR)
-        error = posix_fallocate(output->draft, 0, bytes);
-    TRY(disk_check(error == EINVAL || error == EOPNOTSUPP ? 0 : error, output->path));
+    bool reserved = false;
+    TRY(disk_check(disk_reserve(output->draft, bytes, &reserved), output->path));
+    if (!reserved)
+        text_printf(
+            &writer->solver->notices,
+            "the file system of %s cannot reserve space, so a full disk would stop the run midway; it "
+            "could then be resumed\n",
+            output->path);
     progress_encode(&writer->progress, &writer->checkpoint);
     return disk_check(journal_commit(&writer->journal, &writer->checkpoint), output->path);
 }
@@ -186,7 +194,15 @@ static shoal_code finish(Writer *writer)
     TRY(disk_check(disk_sync(output->partial), output->path));
     TRY(output_check_name(output, writer->progress.replaces));
     TRY(disk_check(ftruncate(output->partial, writer->journal.base) == 0 ? 0 : errno, output->path));
-    return output_publish(output, writer->progress.replaces);
+    if (!writer->solver->settings.compress)
+        return output_publish(output, writer->progress.replaces);
+    const shoal_code code = compress_partial(output);
+    if (code != SHOAL_OK)
+        return FAIL(code, "%s; the run is whole, and --resume without --compress needs no more room",
+                    shoal_error_message());
+    TRY(output_publish(output, writer->progress.replaces));
+    (void)unlink(output->partial_path);
+    return SHOAL_OK;
 }
 
 shoal_code writer_end(Writer *writer, shoal_code outcome)
@@ -207,6 +223,7 @@ shoal_code writer_end(Writer *writer, shoal_code outcome)
 
 shoal_code shoal_solver_write(shoal_solver *solver, const char *path, shoal_write_mode mode)
 {
+    TRY(solver_enter(solver));
     const double started = seconds_now();
     solver->report = (shoal_report){.advice = ""};
     Writer writer;
@@ -221,5 +238,5 @@ shoal_code shoal_solver_write(shoal_solver *solver, const char *path, shoal_writ
     }
     code = writer_end(&writer, code);
     solver->report.seconds = seconds_now() - started;
-    return code;
+    return solver_leave(solver, code);
 }

@@ -155,6 +155,12 @@ void scan_row(Scanner *scanner, Row *row)
     scan_skip_line(scanner);
 }
 
+void scan_peek(Scanner scanner, char separator, Row *row)
+{
+    scanner.separator = separator;
+    scan_row(&scanner, row);
+}
+
 bool scan_data(Scanner *scanner, Row *row)
 {
     while (scanner->at < scanner->end) {

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MAX_COLUMNS = 4096 };
+enum { MAX_COLUMNS = 4096, SAMPLED_ROWS = 50 /* from which a layout is told */ };
 
 /* In the order in which they are tried. A space stands for any run of spaces and tabs. */
 #define SEPARATORS "\t;,| "
@@ -45,6 +45,7 @@ Scanner scan_start(const Text *text);
 int scan_comment(const Scanner *scanner);
 void scan_skip_line(Scanner *scanner);
 void scan_row(Scanner *scanner, Row *row);
+void scan_peek(Scanner scanner, char separator, Row *row);
 
 /* The next row that is neither a comment nor empty. False at the end. */
 bool scan_data(Scanner *scanner, Row *row);
@@ -89,5 +90,30 @@ bool row_has_numbers(const Row *row);
 
 /* A whole number that is not negative, such as 12, 12.0 or 1.2e+01. */
 bool cell_whole(Cell cell, int64_t *value);
+
+typedef struct Date {
+    int64_t seconds; /* since 1970 */
+    double fraction;
+    bool zoned;
+} Date;
+
+/* Such as 2020-03, 2020-03-01, 2020-03-01 12:30 or 2020-03-01T12:30:15.5+01:00. */
+bool cell_date(Cell cell, Date *date);
+
+/* What the first cells of the next rows have in common, as far as they are sampled. */
+typedef struct FirstCells {
+    int rows;
+    bool from_zero, from_one; /* they count the rows */
+    bool distinct, words;
+} FirstCells;
+FirstCells survey_first_cells(Scanner scanner, Row *row);
+
+/* Whether the cells from `first` on are just 0, 1, 2 and so on. */
+bool row_counts_columns(const Row *row, int first);
+bool row_has_fractions(const Row *row);
+
+/* The next comment with no blank after its mark, such as "#1,5", read as a row. False at the end. */
+bool scan_doubtful_comment(Scanner *scanner, Row *row);
+shoal_code refuse_doubtful_comment(const Row *row);
 
 #endif

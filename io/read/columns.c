@@ -41,7 +41,7 @@ static int64_t find_in_any_case(const Vocabulary *vocabulary, Cell heading, cons
 }
 
 /* Brackets around digits are an index, not a unit. */
-static Cell without_unit(Cell heading)
+Cell heading_without_unit(Cell heading)
 {
     const char last = (char)(heading.length > 0 ? heading.text[heading.length - 1] : 0);
     const char *open = last == ')' || last == ']'
@@ -57,7 +57,7 @@ static Cell without_unit(Cell heading)
 
 int64_t vocabulary_find(const Vocabulary *vocabulary, Cell heading, const char **name)
 {
-    return find_in_any_case(vocabulary, without_unit(heading), name);
+    return find_in_any_case(vocabulary, heading_without_unit(heading), name);
 }
 
 static Column *column_named(const Table *table, const char *name)
@@ -132,7 +132,7 @@ static bool is_other_spelling(Cell heading, const char *name)
  * letters, any change makes another word. */
 static const char *nearest_name(const Table *table, const Vocabulary *vocabulary, Cell heading, bool *likely)
 {
-    heading = without_unit(heading);
+    heading = heading_without_unit(heading);
     const Shown wanted = cell_show(heading);
     Nearest nearest = {.wanted = wanted.text};
     for (int64_t i = 0; i < vocabulary->count; i++) {
@@ -166,8 +166,9 @@ shoal_code table_refuse_slips(const Table *table, const Vocabulary *vocabulary)
         const char *nearest = nearest_name(table, vocabulary, column->heading, &likely);
         if (likely)
             return FAIL(SHOAL_ERROR_INPUT,
-                        "column %d, '%s', matches no name; did you mean '%s'? If not, rename it",
-                        (int)(column - table->columns) + 1, cell_show(column->heading).text, nearest);
+                        "column %d, '%s', matches no name; did you mean '%s'? If not, rename it%s",
+                        (int)(column - table->columns) + 1, cell_show(column->heading).text, nearest,
+                        table->can_be_given ? ", or name the columns with --columns" : "");
     }
     return SHOAL_OK;
 }
@@ -187,9 +188,12 @@ shoal_code table_match(Table *table, const Vocabulary *vocabulary)
         return SHOAL_OK;
     if (!example)
         return FAIL(SHOAL_ERROR_INPUT,
-                    "the table has no header; name each column in a line above the values");
-    return FAIL(SHOAL_ERROR_INPUT, "no column matches a parameter or state; the name nearest to '%s' is '%s'",
-                cell_show(example->heading).text, nearest_name(table, vocabulary, example->heading, &likely));
+                    "the table has no header; name each column in a line above the values%s",
+                    table->can_be_given ? ", or with --columns" : "");
+    return FAIL(SHOAL_ERROR_INPUT,
+                "no column matches a parameter or state; the name nearest to '%s' is '%s'%s",
+                cell_show(example->heading).text, nearest_name(table, vocabulary, example->heading, &likely),
+                table->can_be_given ? ", and --columns gives other names" : "");
 }
 
 void table_report_ignored(const Table *table, const Vocabulary *vocabulary, const Column *except,

@@ -30,6 +30,8 @@ static shoal_code refuse_other_formats(const Text *bytes)
                    {"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"},
                    {"\x93NUMPY", "a NumPy array; save it as CSV or HDF5"},
                    {"PAR1\x15", "in Parquet format; save it as CSV or HDF5"},
+                   {"CDF\x01", "in netCDF 3 format; save it as netCDF 4"},
+                   {"CDF\x02", "in netCDF 3 format; save it as netCDF 4"},
                    {"<?xml", "XML; save it as CSV"}};
     for (size_t i = 0; i < COUNT_OF(formats); i++)
         if (starts_with(bytes, formats[i].magic, strlen(formats[i].magic)))
@@ -37,8 +39,7 @@ static shoal_code refuse_other_formats(const Text *bytes)
     return SHOAL_OK;
 }
 
-/* Without a byte-order mark, UTF-16 shows by its zeros, since tables are mostly ASCII. The caller tells UTF-8
- * from Latin-1. */
+/* Without a byte-order mark, UTF-16 shows by its zeros, since tables are mostly ASCII. */
 static Encoding find_encoding(const Text *bytes)
 {
     if (starts_with(bytes, "\xff\xfe\0\0", 4) || starts_with(bytes, "\0\0\xfe\xff", 4))
@@ -50,7 +51,7 @@ static Encoding find_encoding(const Text *bytes)
     for (size_t i = 0; i < 2 * pairs; i++)
         zeros[i % 2] += bytes->data[i] == 0;
     if ((2 * zeros[0] > pairs) == (2 * zeros[1] > pairs))
-        return (Encoding){"ISO-8859-1", 1};
+        return (Encoding){"UTF-8", 1};
     return (Encoding){zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE", 2};
 }
 
@@ -68,20 +69,40 @@ static size_t plain_length(const char *text, size_t length)
     return at;
 }
 
-static bool is_utf8(const Text *bytes)
+/* The bytes of the character at `at`, or 0 if it is not UTF-8. */
+static size_t character_length(const uint8_t *at, const uint8_t *end)
 {
-    const uint8_t *at = (const uint8_t *)bytes->data, *end = at + bytes->length;
-    while ((at += plain_length((const char *)at, (size_t)(end - at))) < end) {
-        const uint8_t lead = *at++;
-        if (lead < 0x80)
-            continue;
-        if (lead < 0xc2 || lead > 0xf4)
-            return false;
-        for (int more = 1 + (lead >= 0xe0) + (lead >= 0xf0); more > 0; more--)
-            if (at == end || (*at++ & 0xc0) != 0x80)
-                return false;
+    if (*at < 0xc2 || *at > 0xf4)
+        return *at < 0x80;
+    const ptrdiff_t length = 2 + (*at >= 0xe0) + (*at >= 0xf0);
+    for (ptrdiff_t i = 1; i < length; i++)
+        if (i == end - at || (at[i] & 0xc0) != 0x80)
+            return 0;
+    return (size_t)length;
+}
+
+static const uint8_t *skip_utf8(const uint8_t *at, const uint8_t *end)
+{
+    while ((at += plain_length((const char *)at, (size_t)(end - at))) < end && character_length(at, end))
+        at += character_length(at, end);
+    return at;
+}
+
+/* Each byte that is no part of a UTF-8 character is read as Latin-1, so a stray one spoils nothing else. */
+static shoal_code mend_utf8(Text *bytes)
+{
+    const uint8_t *at = (const uint8_t *)bytes->data, *end = at + bytes->length, *stray = skip_utf8(at, end);
+    if (stray == end)
+        return SHOAL_OK;
+    Text text = {0};
+    for (; stray < end; at = stray + 1, stray = skip_utf8(at, end)) {
+        text_append(&text, at, (size_t)(stray - at));
+        text_append(&text, (uint8_t[]){0xc0 | *stray >> 6, 0x80 | (*stray & 0x3f)}, 2);
     }
-    return true;
+    text_append(&text, at, (size_t)(end - at));
+    text_free(bytes);
+    *bytes = text;
+    return text.failed ? FAIL_MEMORY() : SHOAL_OK;
 }
 
 /* A code unit that is no character, such as half of a surrogate pair, becomes U+FFFD. */
@@ -196,8 +217,7 @@ shoal_code bytes_decode(Text *bytes)
     const Encoding encoding = find_encoding(bytes);
     if (starts_with(bytes, "\xef\xbb\xbf", 3))
         memmove(bytes->data, bytes->data + 3, (bytes->length -= 3) + 1);
-    if (encoding.width > 1 || !is_utf8(bytes))
-        TRY(recode(bytes, encoding));
+    TRY(encoding.width > 1 ? recode(bytes, encoding) : mend_utf8(bytes));
     make_plain(bytes);
     return bytes->failed ? FAIL_MEMORY() : check_text(bytes);
 }

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-enum { SAMPLED_ROWS = 50 };
-
 static bool is_whole(const Row *row, int column)
 {
     int64_t value = 0;
@@ -19,8 +17,8 @@ static bool is_number(const Row *row, int column)
 
 static bool has_brace(Cell cell) { return memchr(cell.text, '{', (size_t)cell.length) != NULL; }
 
-/* A separator scores for each row that it splits, and twice where that gives two ids. NetworkX writes
- * attributes in braces, whose commas separate nothing. */
+/* A separator scores for each row that it splits, and more where that gives two ids, or a weight. NetworkX
+ * writes attributes in braces, whose commas separate nothing. */
 static char find_separator(Scanner start, Row *row)
 {
     char best = ' ';
@@ -31,7 +29,8 @@ static char find_separator(Scanner start, Row *row)
         int score = 0;
         for (int i = 0; i < SAMPLED_ROWS && scan_data(&scanner, row); i++)
             if (row->count >= 2 && !row->problem && !has_brace(row->cells[0]))
-                score += 1 + (is_whole(row, 0) && is_whole(row, 1));
+                score +=
+                    2 + 2 * (is_whole(row, 0) && is_whole(row, 1)) + (row->count == 3 && is_number(row, 2));
         if (score > best_score) {
             best = *separator;
             best_score = score;
@@ -75,16 +74,76 @@ static void take_other_header(const Row *row, EdgeLayout *layout)
         memcpy(layout->ends, ends, sizeof ends);
 }
 
-/* R writes each row's name in quotes, and no heading above it. */
-static void start_below(Scanner after, Row *row, EdgeLayout *layout)
+static void start_below(Scanner after, const Row *header, EdgeLayout *layout)
 {
-    const int headings = row->count;
     layout->body = after;
+    layout->headings = header->width;
     layout->has_header = true;
-    if (scan_data(&after, row) && row->count == headings + 1 && row->cells[0].quoted) {
-        layout->ends[0]++;
-        layout->ends[1]++;
+}
+
+/* R writes each row's name, and no heading above it. So a row with one cell more than the header may begin
+ * with that, or end with a column that has no name. */
+static shoal_code skip_row_names(Row *row, EdgeLayout *layout)
+{
+    const FirstCells first = survey_first_cells(layout->body, row);
+    Scanner body = layout->body;
+    if (!scan_data(&body, row) || edge_row_width(row) != layout->headings + 1 || !first.distinct ||
+        first.from_zero)
+        return SHOAL_OK;
+    const int source = layout->ends[0], target = layout->ends[1];
+    const bool quoted_number = row->cells[0].quoted && is_whole(row, 0);
+    const bool names_follow = !is_number(row, source + 1) && !is_number(row, target + 1);
+    const bool fraction_follows =
+        row_has_fractions(&(Row){row->cells + target + 1, .count = 1}) && !is_whole(row, target + 1);
+    if (fraction_follows && !quoted_number)
+        return SHOAL_OK;
+    if (!quoted_number && !(is_whole(row, 0) && (names_follow || (first.from_one && layout->headings > 2))))
+        return FAIL_AT(row, 0,
+                       "the row has %d values under %d headings, so it could begin with its own name or end "
+                       "with a further value; give each column a heading",
+                       layout->headings + 1, layout->headings);
+    layout->ends[0]++;
+    layout->ends[1]++;
+    layout->headings++;
+    return SHOAL_OK;
+}
+
+/* NumPy and SNAP write the header as the last comment above the links. */
+static void find_commented_header(Scanner scanner, Row *row, EdgeLayout *layout)
+{
+    Scanner last = {0};
+    for (; scanner.at < scanner.end && scan_comment(&scanner); scan_skip_line(&scanner))
+        last = scanner;
+    if (!last.at || !scan_data(&scanner, row))
+        return;
+    const int width = row->count;
+    last.at += scan_comment(&last);
+    for (const char *separator = SEPARATORS; *separator && !layout->has_header; separator++) {
+        scan_peek(last, *separator, row);
+        if (row->count == width && take_known_header(row, layout)) {
+            Scanner body = last;
+            scan_skip_line(&body);
+            start_below(body, row, layout);
+        }
     }
+}
+
+/* pandas numbers the columns, or the rows, of a frame that has no names for them. */
+static shoal_code refuse_numbering(Scanner scanner, Row *row)
+{
+    const FirstCells first = survey_first_cells(scanner, row);
+    if (!scan_data(&scanner, row))
+        return SHOAL_OK;
+    const Row top = *row;
+    const bool ends_follow =
+        (row->count >= 3 && !is_number(row, 1) && !is_number(row, 2) && edge_row_width(row) > 2) ||
+        (edge_row_width(row) >= 4 && is_whole(row, 1) && is_whole(row, 2));
+    if ((first.from_zero || first.from_one) && first.rows >= 3 && ends_follow)
+        return FAIL_AT(&top, 0, "%s", "this column could hold agents, or number the rows; " NAME_THE_ENDS);
+    if (row->count >= 3 && row_counts_columns(row, 0) && scan_data(&scanner, row) &&
+        (row_has_fractions(row) || !is_number(row, 0)))
+        return FAIL_AT(&top, 0, "%s", "this line could be a link, or number the columns; " NAME_THE_ENDS);
+    return SHOAL_OK;
 }
 
 static bool find_known_header(Scanner scanner, Row *row, EdgeLayout *layout)
@@ -156,6 +215,9 @@ shoal_code edge_layout_find(Edges *edges, Scanner scanner, EdgeLayout *layout)
     *layout = (EdgeLayout){.body = scanner, .ends = {0, 1}};
     if (!find_known_header(scanner, row, layout))
         find_other_header(scanner, row, layout);
+    if (!layout->has_header)
+        find_commented_header(scanner, row, layout);
+    TRY(layout->has_header ? skip_row_names(row, layout) : refuse_numbering(scanner, row));
     layout->whole = mostly_whole(layout->body, row, layout->ends);
     return SHOAL_OK;
 }

@@ -15,10 +15,10 @@ typedef struct Survey {
     int64_t first_uses[2]; /* how often the first two agents appear */
     int64_t zeros[2];      /* rows with 0 on the diagonal, were the file a matrix without or with row names */
     int64_t relations;     /* rows that read as "NAME RELATION NAME", with the first row's relation */
+    int64_t wordy_line;    /* the first with more words than its two names, where blanks separate them */
 } Survey;
 
-/* Without NetworkX's attributes in braces. */
-static int width_of(const Row *row)
+int edge_row_width(const Row *row)
 {
     int width = 0;
     while (width < row->count && !(row->cells[width].length > 0 && row->cells[width].text[0] == '{'))
@@ -26,10 +26,21 @@ static int width_of(const Row *row)
     return width;
 }
 
+/* After two names, NetworkX writes either its braces or a weight. */
+static bool is_wordy(const Row *row, const EdgeLayout *layout)
+{
+    const int width = edge_row_width(row), named = layout->has_header ? layout->headings : 2;
+    Reading reading;
+    for (int i = named; i < width; i++)
+        if (width < row->count || !cell_number(row->cells[i], &reading))
+            return !layout->whole && layout->body.separator == ' ';
+    return false;
+}
+
 /* Rows of different lengths may be adjacency lists, or names with spaces, whose ends would be lost. */
 static shoal_code check_width(const Row *row, const EdgeLayout *layout, Survey *survey)
 {
-    const int width = width_of(row);
+    const int width = edge_row_width(row);
     int64_t value = 0;
     const bool third_id = cell_whole(row_cell(row, 2), &value);
     if (survey->rows == 0) {
@@ -37,6 +48,8 @@ static shoal_code check_width(const Row *row, const EdgeLayout *layout, Survey *
         survey->first_width = width;
         survey->first_has_third_id = third_id;
     }
+    if (!survey->wordy_line && row->count > 2 && is_wordy(row, layout))
+        survey->wordy_line = row->line;
     survey->extra_columns |= row->count > 2;
     const bool lists = layout->whole && !layout->has_header && (third_id || survey->first_has_third_id);
     const bool spaces = !layout->whole && layout->body.separator == ' ';
@@ -89,7 +102,7 @@ static void note_shape(const Row *row, int32_t second_end, Survey *survey)
     Reading reading;
     for (int shift = 0; shift < 2 && survey->rows + shift < row->count; shift++)
         survey->zeros[shift] += cell_number(row->cells[survey->rows + shift], &reading) && reading.value == 0;
-    survey->relations += second_end == 1 && width_of(row) == 3 && !row_has_numbers(row);
+    survey->relations += second_end == 1 && edge_row_width(row) == 3 && !row_has_numbers(row);
 }
 
 static shoal_code read_link(Edges *edges, const EdgeLayout *layout, Survey *survey)
@@ -103,7 +116,7 @@ static shoal_code read_link(Edges *edges, const EdgeLayout *layout, Survey *surv
         if (ends[end] < 2)
             survey->first_uses[ends[end]]++;
     }
-    if (width_of(&edges->row) == edges->row.count)
+    if (edge_row_width(&edges->row) == edges->row.count)
         TRY(row_check(&edges->row));
     TRY(check_width(&edges->row, layout, survey));
     note_shape(&edges->row, ends[1], survey);
@@ -121,11 +134,16 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
         (agents <= 2 || survey->zeros[shift] == survey->rows))
         return FAIL(SHOAL_ERROR_INPUT,
                     "this looks like an adjacency matrix; save it as an edge list or Matrix Market file");
+    if (!layout->has_header && survey->rows >= 2 && survey->relations == survey->rows)
+        return FAIL(SHOAL_ERROR_INPUT, "column 2 could be an agent or a relation; " NAME_THE_ENDS);
+    if (survey->wordy_line)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "line %" PRId64
+                    " could have names with spaces, or further columns; separate names by tabs or "
+                    "commas, put them in quotation marks, or give each column a heading",
+                    survey->wordy_line);
     if (layout->has_header)
         return SHOAL_OK;
-    if (survey->rows >= 2 && survey->relations == survey->rows)
-        return FAIL(SHOAL_ERROR_INPUT, "column 2 could be an agent or a relation; name the agents' columns "
-                                       "'source' and 'target' in a header");
     const bool counts = layout->whole && alone > 0 && survey->first_ids[1] == survey->rows - 1 &&
                         survey->first_ids[0] == agents - alone;
     const bool headings = !layout->whole && alone == 2 && agents < 2 * survey->rows;
@@ -135,6 +153,15 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
                     " could be a link or %s; begin it with # if it is no link, or else put a header "
                     "with 'source' and 'target' above it",
                     survey->first_line, counts ? "the numbers of agents and links" : "a header");
+    return SHOAL_OK;
+}
+
+/* Among names, "#rust #zig" can be a link as well as a comment. */
+static shoal_code check_comments(Edges *edges, const EdgeLayout *layout, const Survey *survey)
+{
+    for (Scanner lines = layout->body; scan_doubtful_comment(&lines, &edges->row);)
+        if (edge_row_width(&edges->row) == survey->first_width)
+            return refuse_doubtful_comment(&edges->row);
     return SHOAL_OK;
 }
 
@@ -199,6 +226,8 @@ shoal_code edge_list_read(Edges *edges, Scanner scanner)
         TRY(read_link(edges, &layout, &survey));
     }
     TRY(refuse_lookalikes(edges, &layout, &survey));
+    if (!layout.whole && scanner.comments > layout.body.comments)
+        TRY(check_comments(edges, &layout, &survey));
     if (edges->entries == 0)
         return SHOAL_OK;
     TRY(sort_agents(edges, layout.whole));

@@ -34,8 +34,14 @@ typedef struct EdgeLayout {
     Scanner body;
     int ends[2];
     bool has_header;
-    bool whole; /* the ids are whole numbers, not names */
+    int headings; /* with R's column of row names */
+    bool whole;   /* the ids are whole numbers, not names */
 } EdgeLayout;
 shoal_code edge_layout_find(Edges *edges, Scanner scanner, EdgeLayout *layout);
+
+/* The cells of a row, without NetworkX's attributes in braces. */
+int edge_row_width(const Row *row);
+
+#define NAME_THE_ENDS "name the agents' columns 'source' and 'target' in a header"
 
 #endif

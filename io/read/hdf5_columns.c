@@ -1,4 +1,5 @@
 /* Reads the wanted columns of an HDF5 table. */
+#include "io/read/hdf5_packing.h"
 #include "io/read/hdf5_table.h"
 
 #include <math.h>
@@ -10,6 +11,7 @@ typedef struct Stored {
     Column *column;
     Shown name;
     hid_t dataset, type;
+    Packing packing;
 } Stored;
 
 static shoal_code read_as(const Stored *stored, hid_t type, void *values)
@@ -31,38 +33,48 @@ static shoal_code read_numbers(const Stored *stored)
     const H5T_class_t kind = H5Tget_class(stored->type);
     if (kind != H5T_INTEGER && kind != H5T_FLOAT)
         return FAIL(SHOAL_ERROR_INPUT, "'%s' does not hold one number in each row", stored->name.text);
-    const double *values = stored->column->values;
-    TRY(read_as(stored, H5T_NATIVE_DOUBLE, stored->column->values));
-    for (int64_t row = 0; row < stored->table->rows; row++)
-        if (isnan(values[row]) || (isinf(values[row]) && stored->column->use == USE_FINITE))
+    double *values = stored->column->values;
+    TRY(read_as(stored, H5T_NATIVE_DOUBLE, values));
+    for (int64_t row = 0; row < stored->table->rows; row++) {
+        const double raw = values[row];
+        values[row] = packing_apply(&stored->packing, raw);
+        if (isnan(values[row]) && !isnan(raw))
+            return FAIL(SHOAL_ERROR_INPUT, "index %" PRId64 " of '%s' is %s, which marks a missing value",
+                        row, stored->name.text, number_format(raw).text);
+        if (isnan(values[row]) || (isinf(values[row]) && stored->column->use != USE_NUMBERS))
             return FAIL(SHOAL_ERROR_INPUT, "index %" PRId64 " of '%s' is %s", row, stored->name.text,
                         isnan(values[row]) ? "not a number" : "infinite");
+    }
     return SHOAL_OK;
 }
 
-static void append_item(Text *texts, H5T_class_t kind, bool variable, const char *item, size_t size)
+static void append_item(Text *texts, const Stored *stored, bool variable, const char *item, size_t size)
 {
     union {
         int64_t integer;
         double real;
         char *text;
     } value = {0};
+    const H5T_class_t kind = H5Tget_class(stored->type);
     if (kind == H5T_STRING && !variable) {
         text_append(texts, item, strnlen(item, size));
         return;
     }
     memcpy(&value, item, sizeof value);
-    if (kind == H5T_INTEGER) {
-        text_printf(texts, "%" PRId64, value.integer);
-    } else if (kind == H5T_FLOAT) {
-        text_printf(texts, "%s", number_format(value.real).text);
-    } else if (value.text) {
-        text_printf(texts, "%s", value.text);
+    if (kind == H5T_STRING) {
+        text_printf(texts, "%s", value.text ? value.text : "");
         H5free_memory(value.text);
+        return;
     }
+    const double number =
+        packing_apply(&stored->packing, kind == H5T_FLOAT ? value.real : (double)value.integer);
+    if (kind == H5T_INTEGER && number == (double)value.integer)
+        text_printf(texts, "%" PRId64, value.integer);
+    else if (!isnan(number))
+        text_printf(texts, "%s", number_format(number).text);
 }
 
-/* A column of another type reads as empty cells. */
+/* Missing values, and a column of another type, read as empty cells. */
 static shoal_code read_texts(const Stored *stored)
 {
     const H5T_class_t kind = H5Tget_class(stored->type);
@@ -82,7 +94,7 @@ static shoal_code read_texts(const Stored *stored)
     for (int64_t row = 0; row < table->rows; row++) {
         const size_t before = texts.length;
         if (readable)
-            append_item(&texts, kind, variable, items + (size_t)row * size, size);
+            append_item(&texts, stored, variable, items + (size_t)row * size, size);
         stored->column->cells[row].length = (int)(texts.length - before);
     }
     char *packed = texts.failed ? NULL : arena_take(&table->arena, (int64_t)texts.length + 1, 1);
@@ -110,7 +122,37 @@ static int64_t list_length(hid_t dataset)
     return length > INT64_MAX ? INT64_MAX : (int64_t)length;
 }
 
-static shoal_code read_stored(const Stored *stored, const Column **first)
+/* Two coordinates of a grid may have one length, but their values do not pair up as rows. */
+static shoal_code check_axes(const Stored *stored)
+{
+    Hdf5Table *hdf5 = stored->table->hdf5;
+    char kind[32];
+    attribute_text(stored->dataset, "CLASS", kind, sizeof kind);
+    if (strcmp(kind, "DIMENSION_SCALE") != 0)
+        return SHOAL_OK;
+    if (hdf5->axis)
+        return FAIL(SHOAL_ERROR_INPUT, "'%s' and '%s' are two axes of a grid, not columns of one table",
+                    cell_show(hdf5->axis->heading).text, stored->name.text);
+    hdf5->axis = stored->column;
+    return SHOAL_OK;
+}
+
+static shoal_code read_attributes(Stored *stored)
+{
+    Text *remarks = &stored->table->remarks;
+    char units[64];
+    TRY(check_axes(stored));
+    TRY(packing_read(stored->dataset, stored->type, stored->name.text, &stored->packing));
+    if (packing_scales(&stored->packing))
+        text_printf(remarks, "; '%s' is unpacked as %s x + %s", stored->name.text,
+                    number_format(stored->packing.scale).text, number_format(stored->packing.offset).text);
+    attribute_text(stored->dataset, "units", units, sizeof units);
+    if (strstr(units, " since "))
+        text_printf(remarks, "; '%s' counts %s", stored->name.text, cell_show(cell_of(units)).text);
+    return SHOAL_OK;
+}
+
+static shoal_code read_stored(Stored *stored, const Column **first)
 {
     Table *table = stored->table;
     const int64_t rows = list_length(stored->dataset);
@@ -129,6 +171,7 @@ static shoal_code read_stored(const Stored *stored, const Column **first)
         table->rows = rows;
         TRY(table_reserve(table, rows));
     }
+    TRY(read_attributes(stored));
     return stored->column->use == USE_TEXT ? read_texts(stored) : read_numbers(stored);
 }
 
@@ -141,7 +184,7 @@ static shoal_code read_column(Table *table, Column *column, const Column **first
     if (!path)
         return FAIL_MEMORY();
     Stored stored = {table, column, cell_show(column->heading), hdf5_open_dataset(hdf5->file, path),
-                     H5I_INVALID_HID};
+                     .type = H5I_INVALID_HID};
     const hid_t whole = H5Dget_type(stored.dataset);
     stored.type = hdf5->compound ? H5Tget_member_type(whole, (unsigned)(column - table->columns))
                                  : H5Dget_type(stored.dataset);

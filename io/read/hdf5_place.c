@@ -142,6 +142,8 @@ shoal_code hdf5_table_open(Table *table, const char *path, const char *place, co
     return code;
 }
 
+bool table_has_order(const Table *table) { return !table->hdf5 || table->hdf5->compound; }
+
 void hdf5_table_close(Table *table)
 {
     hdf5_enter();

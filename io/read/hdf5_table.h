@@ -9,6 +9,7 @@ typedef struct Hdf5Table {
     hid_t file;
     const char *place;
     bool compound;
+    const Column *axis; /* the dimension scale among the columns that have been read */
 } Hdf5Table;
 
 #endif

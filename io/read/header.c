@@ -6,12 +6,13 @@
 
 #include <string.h>
 
-enum { MOST_CANDIDATES = 40, MOST_TITLES = 1002 /* with the header and the first row */ };
+enum { MOST_CANDIDATES = 40 };
 
 /* A line, read as a header with one separator. */
 typedef struct Candidate {
     Scanner start; /* its `at` is NULL if there is no header */
     bool comment;
+    char row_separator; /* NumPy's header keeps its own, whatever separates the values */
     int count, width;
     int matches;
     uint8_t matched[MAX_COLUMNS / 8];
@@ -25,20 +26,14 @@ typedef struct Search {
     int count;
 } Search;
 
-static void peek(Scanner scanner, char separator, Row *row)
-{
-    scanner.separator = separator;
-    scan_row(&scanner, row);
-}
-
 static Candidate read_candidate(const Search *search, Scanner line, char separator)
 {
     const int mark = scan_comment(&line);
-    Candidate candidate = {.start = line, .comment = mark > 0};
+    Candidate candidate = {.start = line, .comment = mark > 0, .row_separator = separator};
     candidate.start.at += mark;
     candidate.start.separator = separator;
     const Row *row = search->row;
-    peek(candidate.start, separator, search->row);
+    scan_peek(candidate.start, separator, search->row);
     candidate.count = row->count;
     candidate.width = row->width;
     for (int i = 0; i < row->count && !row->problem; i++) {
@@ -64,23 +59,57 @@ static void offer(Search *search, Scanner line)
     }
 }
 
-/* R writes each row's name in quotes, and no heading above it. */
-static bool has_row_name(const Candidate *header, const Row *row)
+/* R writes each row's name, and no heading above it. Without quotation marks, only their values tell such
+ * names from a column whose heading is missing. This reads the row at `line`. */
+static bool has_row_name(const Candidate *header, Scanner line, Row *row)
 {
-    return row->count == header->count + 1 && header->width == header->count && row->cells[0].quoted;
+    line.separator = header->row_separator;
+    Scanner ahead = line;
+    if (!scan_data(&ahead, row) || row->count != header->count + 1 || header->width != header->count)
+        return false;
+    if (row->cells[0].quoted || header->comment || row->line != header->start.line + 1)
+        return row->cells[0].quoted;
+    Reading reading;
+    const bool number_follows = cell_number(row->cells[1], &reading);
+    const FirstCells first = survey_first_cells(line, row);
+    (void)scan_data(&line, row);
+    return first.words ? first.distinct && number_follows
+                       : first.from_one && (first.rows > 1 || line.separator != ',');
 }
 
-static bool fits(const Candidate *header, Scanner line, Row *row)
+/* How many of the header's known columns have a number or a date in this line; 0 if it is of another width.
+ */
+static int count_fitting(const Candidate *header, Scanner line, Row *row)
 {
-    peek(line, header->start.separator, row);
-    const int shift = has_row_name(header, row);
+    scan_peek(line, header->row_separator, row);
+    const int shift = row->count == header->count + 1 && has_row_name(header, line, row);
     if (row->problem || row->width < header->count || row->count > header->width + shift)
-        return false;
+        return 0;
+    int fitting = 0;
     Reading reading;
+    Date date;
     for (int i = 0; i < header->count; i++)
-        if (header->matched[i / 8] >> i % 8 & 1 && cell_number(row_cell(row, i + shift), &reading))
-            return true;
-    return false;
+        fitting += header->matched[i / 8] >> i % 8 & 1 && (cell_number(row_cell(row, i + shift), &reading) ||
+                                                           cell_date(row_cell(row, i + shift), &date));
+    return fitting;
+}
+
+/* Sets the separator of the rows. A line needs mostly known names to be a header for another than its own. */
+static bool fits(const Search *search, Candidate *header, Scanner line)
+{
+    char best = header->row_separator = header->start.separator;
+    int most = count_fitting(header, line, search->row);
+    const bool known = header->count > 1 && (header->comment ? 2 : 1) * header->matches >= header->count;
+    for (const char *other = search->separators; known && most < header->matches && *other; other++) {
+        header->row_separator = *other;
+        const int fitting = count_fitting(header, line, search->row);
+        if (fitting > most && search->row->count == header->count) {
+            most = fitting;
+            best = *other;
+        }
+    }
+    header->row_separator = best;
+    return most > 0;
 }
 
 static bool beats(const Candidate *later, const Candidate *best)
@@ -91,10 +120,10 @@ static bool beats(const Candidate *later, const Candidate *best)
            (later->matches == best->matches && later->comment && later->start.line != best->start.line);
 }
 
-static shoal_code choose(const Search *search, Scanner line, const Candidate **best)
+static shoal_code choose(Search *search, Scanner line, const Candidate **best)
 {
-    for (const Candidate *next = search->candidates; next < search->candidates + search->count; next++) {
-        if (!fits(next, line, search->row))
+    for (Candidate *next = search->candidates; next < search->candidates + search->count; next++) {
+        if (!fits(search, next, line))
             continue;
         if (*best && !next->comment && !(*best)->comment && next->start.line != (*best)->start.line)
             return FAIL(SHOAL_ERROR_INPUT,
@@ -126,7 +155,7 @@ static char separator_of_numbers(const Search *search, Scanner line)
     double best_score = 0;
     for (const char *separator = search->separators; *separator; separator++) {
         const Row *row = search->row;
-        peek(line, *separator, search->row);
+        scan_peek(line, *separator, search->row);
         int numbers = 0;
         Reading reading;
         for (int i = 0; i < row->count; i++)
@@ -152,9 +181,9 @@ static bool find_by_shape(const Search *search, Scanner line, Candidate *header,
             *body = line;
             if (previous.at)
                 *header = read_candidate(search, previous, line.separator);
-            peek(line, line.separator, search->row);
+            scan_peek(line, line.separator, search->row);
             if (header->matches == 0 && header->count != search->row->count &&
-                !has_row_name(header, search->row))
+                !(previous.at && has_row_name(header, line, search->row)))
                 *header = (Candidate){0};
             return true;
         }
@@ -180,10 +209,13 @@ static shoal_code make_columns(Table *table, const Candidate *header)
     if (header->start.at) {
         table->body = header->start;
         scan_row(&table->body, row);
+        table->body.separator = header->row_separator;
     }
     Scanner ahead = table->body;
-    const bool has_rows = scan_data(&ahead, row);
-    const int shift = header->start.at && has_rows && has_row_name(header, row);
+    (void)scan_data(&ahead, row);
+    const int shift = header->start.at && has_row_name(header, table->body, row);
+    if (shift)
+        text_printf(&table->remarks, "; each row begins with its name, as R writes it");
     const int count = header->start.at ? header->width + shift : row->count;
     table->columns = arena_take(&table->arena, count, sizeof *table->columns);
     if (!table->columns)
@@ -192,10 +224,26 @@ static shoal_code make_columns(Table *table, const Candidate *header)
     table->named_width = header->start.at ? header->count + shift : count;
     row->count = 0;
     if (header->start.at)
-        peek(header->start, header->start.separator, row);
+        scan_peek(header->start, header->start.separator, row);
     for (int i = 0; i < count; i++)
         table->columns[i].heading = i < shift ? cell_of("") : row_cell(row, i - shift);
     return row_check(row);
+}
+
+/* R's CSV of one column, without quotation marks, also reads as numbers with decimal commas. */
+static shoal_code refuse_counting_commas(Table *table)
+{
+    Scanner rows = table->body;
+    if (table->column_count != 1 || rows.separator == ',')
+        return SHOAL_OK;
+    rows.separator = ',';
+    const FirstCells first = survey_first_cells(rows, &table->row);
+    if (first.rows < 2 || !first.from_one || !scan_data(&rows, &table->row) || table->row.count != 2)
+        return SHOAL_OK;
+    return FAIL_AT(
+        &table->row, 0, "%s",
+        "the comma could be a decimal mark, or follow the row's number; write decimal points, or give "
+        "the rows' numbers a heading");
 }
 
 static void remark_on_titles(Table *table, Scanner line, const Candidate *header)
@@ -215,6 +263,8 @@ shoal_code text_table_open(Table *table, const Vocabulary *vocabulary)
     table->row.cells = arena_take(&table->arena, MAX_COLUMNS, sizeof(Cell));
     if (!table->row.cells)
         return FAIL_MEMORY();
+    if (table->given_count > 0)
+        return text_table_open_given(table);
     const Candidate *header = NULL;
     Candidate unnamed = {0};
     TRY(find_by_names(&search, start, &header));
@@ -231,5 +281,5 @@ shoal_code text_table_open(Table *table, const Vocabulary *vocabulary)
                     "have 4096 columns, and 1000 lines may precede it)");
     TRY(make_columns(table, header));
     remark_on_titles(table, start, header);
-    return SHOAL_OK;
+    return refuse_counting_commas(table);
 }

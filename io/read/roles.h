@@ -8,9 +8,14 @@
  * that order, or NULL if the rows did. */
 shoal_code table_read_agents(Table *table, const shoal_network *network, const Column **id);
 
+/* The parameter to force, and the headings or numbers of its two columns; NULL where the user chose none. */
+typedef struct ForceColumns {
+    const char *param, *time, *value;
+} ForceColumns;
+
 /* The table was opened with force_vocabulary, which fills `names`. */
-enum { FORCE_NAMES = 4 };
-Vocabulary force_vocabulary(const char *param, const char *names[FORCE_NAMES]);
-shoal_code table_read_force(Table *table, const char *param, shoal_force *force);
+enum { FORCE_NAMES = 6 };
+Vocabulary force_vocabulary(const ForceColumns *wanted, const char *names[FORCE_NAMES]);
+shoal_code table_read_force(Table *table, const ForceColumns *wanted, shoal_force *force);
 
 #endif

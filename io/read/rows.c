@@ -51,6 +51,27 @@ shoal_code table_number(Table *table, int column, double *value)
     return SHOAL_OK;
 }
 
+/* The first row decides between numbers and dates. */
+static shoal_code read_time(Table *table, int column, double *value)
+{
+    enum { DAY = 24 * 60 * 60 };
+    const Cell cell = row_cell(&table->row, column);
+    const Date *first = &table->first_date;
+    if (table->rows == 0 && (table->dated = cell_date(cell, &table->first_date)))
+        text_printf(&table->remarks, "; dates count days from %s", cell_show(cell).text);
+    if (!table->dated)
+        return table_number(table, column, value);
+    Date date;
+    if (!cell_date(cell, &date))
+        return FAIL_AT(&table->row, column, "'%s' is not a date as the first row has, such as 2020-02-29",
+                       cell_show(cell).text);
+    if (date.zoned != first->zoned)
+        return FAIL_AT(&table->row, column, "'%s' has %s time zone, unlike the first row",
+                       cell_show(cell).text, date.zoned ? "a" : "no");
+    *value = ((double)(date.seconds - first->seconds) + (date.fraction - first->fraction)) / DAY;
+    return SHOAL_OK;
+}
+
 /* Spreadsheets write semicolons where the comma is the decimal mark, so there the point is the suspect one.
  */
 static shoal_code check_marks(Table *table)
@@ -76,9 +97,10 @@ static shoal_code check_width(const Table *table)
     if (width < table->named_width)
         return FAIL_AT(row, width, "the row ends after %d of %d columns", width, table->named_width);
     if (row->count > table->named_width)
-        return FAIL_AT(row, row->count - 1, "the row has %d values for %d columns%s", row->count,
+        return FAIL_AT(row, row->count - 1, "the row has %d values for %d columns%s%s", row->count,
                        table->named_width,
-                       table->body.separator == ',' ? "; a comma within a value needs quotation marks" : "");
+                       table->body.separator == ',' ? "; a comma within a value needs quotation marks" : "",
+                       table->can_be_given && table->rows == 0 ? "; --columns can name them all" : "");
     return SHOAL_OK;
 }
 
@@ -100,6 +122,23 @@ static bool is_row_of_units(const Row *row)
     return !row->problem;
 }
 
+/* Where the first column holds any names, "#1,5" can be a row as well as a comment. */
+static shoal_code check_comments(Table *table)
+{
+    const Column *first = table->columns;
+    Row *row = &table->row;
+    Reading reading;
+    if ((first->use != USE_NONE && first->use != USE_TEXT) || (first->name && strcmp(first->name, "id") != 0))
+        return SHOAL_OK;
+    bool named = table->rows == 0;
+    for (Scanner rows = table->body; !named && scan_data(&rows, row);)
+        named = !cell_number(row_cell(row, 0), &reading);
+    for (Scanner rows = table->body; named && scan_doubtful_comment(&rows, row);)
+        if (row->count <= table->named_width && row->width >= table->named_width && row_has_numbers(row))
+            return refuse_doubtful_comment(row);
+    return SHOAL_OK;
+}
+
 shoal_code text_table_visit(Table *table, RowVisitor *visit, void *context)
 {
     Scanner scanner = table->body, ahead = scanner;
@@ -111,9 +150,11 @@ shoal_code text_table_visit(Table *table, RowVisitor *visit, void *context)
         TRY(check_width(table));
         TRY(visit(context));
     }
-    if (scanner.comments > 0)
+    if (scanner.comments > 0) {
+        TRY(check_comments(table));
         text_printf(&table->remarks, "; lines skipped as comments among the rows: %" PRId64,
                     scanner.comments);
+    }
     return check_marks(table);
 }
 
@@ -134,7 +175,8 @@ static shoal_code keep_row(void *context)
         if (column->use == USE_TEXT)
             column->cells[table->rows] = row_cell(&table->row, i);
         else if (column->use != USE_NONE)
-            TRY(table_number(table, i, &column->values[table->rows]));
+            TRY((column->use == USE_TIMES ? read_time : table_number)(table, i,
+                                                                      &column->values[table->rows]));
     }
     table->lines[table->rows] = table->row.line;
     keeper->last = table->row.start;

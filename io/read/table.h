@@ -20,7 +20,12 @@ void vocabulary_sort(Vocabulary *vocabulary);
  * and a unit, as in "Mass (kg)", do not count. */
 int64_t vocabulary_find(const Vocabulary *vocabulary, Cell heading, const char **name);
 
-typedef enum Use { USE_NONE, USE_FINITE, USE_NUMBERS, USE_TEXT } Use;
+Cell heading_without_unit(Cell heading);
+
+/* USE_TIMES is USE_FINITE, or in a text ISO dates, which count days from the first row. */
+typedef enum Use { USE_NONE, USE_FINITE, USE_NUMBERS, USE_TIMES, USE_TEXT } Use;
+
+enum { MOST_TITLES = 1002 /* with the header and the first row */ };
 
 typedef struct Column {
     Cell heading;     /* empty if it has none */
@@ -38,8 +43,12 @@ typedef struct Mark {
     bool decimal;
 } Mark;
 
-/* Starts zeroed. */
+/* Starts zeroed, but for the names that the user may have given its columns. */
 typedef struct Table {
+    const char *const *given; /* NULL for a column to skip */
+    int given_count;
+    bool can_be_given; /* so messages may advise that */
+
     Column *columns;
     int column_count;
     int64_t rows;
@@ -51,6 +60,8 @@ typedef struct Table {
     Scanner body; /* after the header of a text */
     Row row;
     Mark point, comma;
+    bool dated; /* its times are dates */
+    Date first_date;
     int named_width;        /* columns up to the last with a heading */
     struct Hdf5Table *hdf5; /* NULL for a text */
 } Table;
@@ -82,6 +93,12 @@ shoal_code table_refuse_slips(const Table *table, const Vocabulary *vocabulary);
 /* Does both, and fails if no column matches. */
 shoal_code table_match(Table *table, const Vocabulary *vocabulary);
 
+/* Instead of table_match, if the names are given. Sets `id` if a column is called that. */
+shoal_code table_take_given(Table *table, const Vocabulary *vocabulary, const Column **id);
+
+/* False for the datasets of an HDF5 group, which come in the order of their names. */
+bool table_has_order(const Table *table);
+
 /* Appends a line, which begins with `prefix`, for each column that matched no name, but for `except`. */
 void table_report_ignored(const Table *table, const Vocabulary *vocabulary, const Column *except,
                           const char *prefix, Text *notices);
@@ -91,6 +108,7 @@ Shown table_place(const Table *table, int64_t row);
 
 /* The parts of table_open and table_read. `path` is NULL if the file is in table->bytes. */
 shoal_code text_table_open(Table *table, const Vocabulary *vocabulary);
+shoal_code text_table_open_given(Table *table);
 shoal_code text_table_read(Table *table);
 shoal_code text_table_visit(Table *table, RowVisitor *visit, void *context);
 shoal_code hdf5_table_open(Table *table, const char *path, const char *place, const Vocabulary *vocabulary);

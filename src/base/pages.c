@@ -1,35 +1,19 @@
 #include "base/pages.h"
 
+#include "base/cgroup.h"
 #include "base/error.h"
 #include "base/util.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { PAGE = 4096, HUGE_PAGE = 2 << 20, SURELY_THERE = 256 << 20 };
 
-int64_t read_number(const char *path, int64_t *rest)
-{
-    char line[64] = "", *end = line;
-    FILE *file = fopen(path, "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = '\0';
-        (void)fclose(file);
-    }
-    const int64_t number = strtoll(line, &end, 10);
-    if (rest)
-        *rest = strtoll(end, NULL, 10);
-    return number;
-}
-
 int64_t host_memory(void)
 {
     const int64_t physical = times_capped(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE));
-    const int64_t limit = read_number("/sys/fs/cgroup/memory.max", NULL);
-    return limit > 0 ? min_i64(limit, physical) : physical;
+    return min_i64(physical, cgroup_memory(""));
 }
 
 shoal_code pages_allocate(size_t bytes, void **memory)

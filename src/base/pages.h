@@ -10,7 +10,4 @@ shoal_code pages_allocate(size_t bytes, void **memory);
 /* The machine's memory, or its control group's limit if that is less. */
 int64_t host_memory(void);
 
-/* The number at the start of a small file, such as one under /sys; 0 if there is none. `rest` may be NULL. */
-int64_t read_number(const char *path, int64_t *rest);
-
 #endif

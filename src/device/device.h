@@ -32,6 +32,9 @@ typedef struct DeviceOps {
     shoal_code (*begin)(
         Device *device);         /* binds the calling thread, and resets the cancel flag and the timer */
     void (*end)(Device *device); /* drains the queues, even after a failure */
+    /* Between `begin` and `end`, these bracket the caller's own code, which may choose another GPU. */
+    void (*unbind)(Device *device);
+    shoal_code (*bind)(Device *device);
 
     shoal_code (*load)(Device *device, const Recipe *recipe, Text *notices, Module **module);
     void (*unload)(Device *device, Module *module);
@@ -72,6 +75,7 @@ struct Device {
     const DeviceOps *ops;
     shoal_device description;
     size_t max_shared; /* bytes of shared memory that one block can have */
+    bool watchdog;     /* the GPU drives a display, and kills a kernel that runs for some seconds */
     int cache_bytes;   /* of a GPU's L2 cache */
     int local_bytes;   /* the most among the kernels found since it was last set to 0 */
 

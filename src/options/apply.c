@@ -65,6 +65,7 @@ static shoal_code read_value(shoal_solver *solver, const Option *option, const c
 
 shoal_code shoal_solver_set_option(shoal_solver *solver, const char *name, const char *value)
 {
+    TRY(check_solver(solver));
     enum { SHOWN = 60 };
     const Option *option = NULL;
     TRY(find_option(name, &option));
@@ -125,6 +126,7 @@ static shoal_code set_listed(shoal_solver *solver, const char *const *names, con
 shoal_code shoal_solver_set_options(shoal_solver *solver, const char *const *names, const char *const *values,
                                     int64_t count)
 {
+    TRY(check_solver(solver));
     if (count > 0 && (!names || !values))
         return FAIL(SHOAL_ERROR_USAGE, "the array of the options' names or values is NULL");
     for (int stage = STAGE_CONTINUE; stage <= STAGE_DEFAULT; stage++) {

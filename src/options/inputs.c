@@ -4,14 +4,18 @@
 #include "io/read/edges.h"
 #include "io/read/ids.h"
 #include "io/read/roles.h"
+#include "settings/files.h"
 #include "settings/rows.h"
 #include "settings/setters.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-shoal_code name_the_file(const char *path, shoal_code code)
+shoal_code finish_loading(shoal_solver *solver, const char *path, shoal_code code)
 {
+    if (code == SHOAL_OK)
+        settings_note_read(settings_of(solver), path);
     return code && !strstr(shoal_error_message(), path) ? FAIL(code, "%s: %s", path, shoal_error_message())
                                                         : code;
 }
@@ -104,6 +108,29 @@ static shoal_code set_columns_and_ids(shoal_solver *solver, Table *table, const 
     return code;
 }
 
+static shoal_code give_names(const Settings *settings, Table *table)
+{
+    const char **names = arena_take(&table->arena, settings->column_name_count, sizeof *names);
+    if (!names)
+        return FAIL_MEMORY();
+    const char *name = text_get(&settings->column_names);
+    for (int64_t i = 0; i < settings->column_name_count; i++, name += strlen(name) + 1)
+        names[i] = *name ? name : NULL;
+    table->given = names;
+    table->given_count = (int)settings->column_name_count;
+    table->can_be_given = table->given_count == 0;
+    return SHOAL_OK;
+}
+
+static shoal_code match_points(Table *table, const Vocabulary *vocabulary, const Column **id)
+{
+    if (table->given_count > 0)
+        return table_take_given(table, vocabulary, id);
+    TRY(table_match(table, vocabulary));
+    *id = claim_ids(table);
+    return SHOAL_OK;
+}
+
 static shoal_code read_columns(shoal_solver *solver, Table *table, const char *path, bool agents)
 {
     const Settings *settings = settings_of(solver);
@@ -114,15 +141,17 @@ static shoal_code read_columns(shoal_solver *solver, Table *table, const char *p
     for (int64_t slot = 0; slot < vocabulary.count; slot++)
         vocabulary.names[slot] = settings_slot_label(settings, slot);
     vocabulary_sort(&vocabulary);
+    if (!agents)
+        TRY(give_names(settings, table));
     TRY(table_open_file(table, path, &vocabulary));
-    if (!agents && table_is_nonmem(table))
+    if (table->can_be_given && table_is_nonmem(table))
         text_printf(settings->notices,
                     "%s looks like a NONMEM data set; --table makes a point of each row, so give it to "
                     "--schedule and --observe instead\n",
                     path);
-    TRY(table_match(table, &vocabulary));
-    const Column *end = column_for(table, settings, vocabulary.count - 1),
-                 *id = agents ? NULL : claim_ids(table);
+    const Column *id = NULL;
+    TRY(agents ? table_match(table, &vocabulary) : match_points(table, &vocabulary, &id));
+    const Column *end = column_for(table, settings, vocabulary.count - 1);
     if (end)
         table->columns[end - table->columns].use = USE_FINITE;
     TRY(agents ? table_read_agents(table, &settings->network, &id) : table_read(table));
@@ -135,7 +164,10 @@ static shoal_code read_columns(shoal_solver *solver, Table *table, const char *p
     else if (agents)
         text_printf(&table->remarks, "; the rows go to the agents in order");
     report_table(table, path, settings_of(solver)->notices);
-    table_report_ignored(table, &vocabulary, id, path, settings_of(solver)->notices);
+    if (table->given_count > 0)
+        settings_of(solver)->column_names_unused = false;
+    else
+        table_report_ignored(table, &vocabulary, id, path, settings_of(solver)->notices);
     return SHOAL_OK;
 }
 
@@ -144,7 +176,7 @@ static shoal_code load_columns(shoal_solver *solver, const char *path, bool agen
     Table table = {0};
     const shoal_code code = read_columns(solver, &table, path, agents);
     table_close(&table);
-    return name_the_file(path, code);
+    return finish_loading(solver, path, code);
 }
 
 shoal_code load_table(shoal_solver *solver, const char *path) { return load_columns(solver, path, false); }
@@ -153,13 +185,14 @@ shoal_code load_agent_table(shoal_solver *solver, const char *path)
     return load_columns(solver, path, true);
 }
 
-static shoal_code read_force(shoal_solver *solver, Table *table, const char *param, const char *path)
+static shoal_code read_force(shoal_solver *solver, Table *table, const ForceColumns *wanted, const char *path)
 {
+    const char *param = wanted->param;
     const char *names[FORCE_NAMES];
-    const Vocabulary vocabulary = force_vocabulary(param, names);
+    const Vocabulary vocabulary = force_vocabulary(wanted, names);
     shoal_force force;
     TRY(table_open_file(table, path, &vocabulary));
-    TRY(table_read_force(table, param, &force));
+    TRY(table_read_force(table, wanted, &force));
     TRY(shoal_solver_set_force(solver, param, &force));
     text_printf(settings_of(solver)->notices,
                 "%s: read %" PRId64 " values that force %s, from t = %s to %s%s\n", path, force.count, param,
@@ -168,14 +201,45 @@ static shoal_code read_force(shoal_solver *solver, Table *table, const char *par
     return SHOAL_OK;
 }
 
-shoal_code load_force_table(shoal_solver *solver, const char *param, const char *path)
+/* The first "time=" or "value=" that follows `mark`, or NULL. A heading may hold commas and colons. */
+static char *find_choice(char *text, char mark)
+{
+    for (char *at = strchr(text, mark); at; at = strchr(at + 1, mark))
+        if (!strncmp(at + 1, "time=", strlen("time=")) || !strncmp(at + 1, "value=", strlen("value=")))
+            return at;
+    return NULL;
+}
+
+/* Cuts the choice of columns off `value`, unless a file has that whole name. */
+static shoal_code take_choices(char *value, ForceColumns *wanted)
+{
+    for (char *at = access(value, F_OK) == 0 ? NULL : find_choice(value, ':'); at;
+         at = find_choice(at, ',')) {
+        *at++ = '\0';
+        const bool time = *at == 't';
+        const char **choice = time ? &wanted->time : &wanted->value;
+        at = strchr(at, '=') + 1;
+        if (*choice || !*at || at == find_choice(at, ','))
+            return FAIL(SHOAL_ERROR_USAGE,
+                        "%s needs one column; expected table:FILE:time=COLUMN,value=COLUMN",
+                        time ? "time" : "value");
+        *choice = at;
+    }
+    return SHOAL_OK;
+}
+
+shoal_code load_force_table(shoal_solver *solver, const char *param, const char *value)
 {
     Span span;
     TRY(find_element(solver, PARAMS, param, &span));
     Table table = {0};
-    const shoal_code code = read_force(solver, &table, param, path);
+    ForceColumns wanted = {.param = param};
+    char *path = arena_printf(&table.arena, "%s", value);
+    shoal_code code = path ? take_choices(path, &wanted) : FAIL_MEMORY();
+    if (code == SHOAL_OK)
+        code = finish_loading(solver, path, read_force(solver, &table, &wanted, path));
     table_close(&table);
-    return name_the_file(path, code);
+    return code;
 }
 
 static bool has_agent_columns(const Settings *settings)
@@ -214,5 +278,5 @@ shoal_code load_network(shoal_solver *solver, const char *path)
     const shoal_code code = read_network(solver, &edges, &bytes, path);
     edges_free(&edges);
     text_free(&bytes);
-    return name_the_file(path, code);
+    return finish_loading(solver, path, code);
 }

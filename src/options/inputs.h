@@ -14,8 +14,8 @@ shoal_code load_table(shoal_solver *solver, const char *path);
  * first. */
 shoal_code load_agent_table(shoal_solver *solver, const char *path);
 
-/* Times, and the values that are added to `param`. */
-shoal_code load_force_table(shoal_solver *solver, const char *param, const char *path);
+/* Times, and the values that are added to `param`. `value` is FILE[:time=COLUMN,value=COLUMN]. */
+shoal_code load_force_table(shoal_solver *solver, const char *param, const char *value);
 
 /* An edge list or a Matrix Market file. */
 shoal_code load_network(shoal_solver *solver, const char *path);
@@ -31,7 +31,7 @@ bool observes_file(const char *value, const char *path);
 /* Whether an open table has the columns of a NONMEM data set. */
 bool table_is_nonmem(const Table *table);
 
-/* Puts the path before the latest error, if `code` is one and the message lacks it. */
-shoal_code name_the_file(const char *path, shoal_code code);
+/* Records that the file was read or, if `code` is an error, makes its message name the file. */
+shoal_code finish_loading(shoal_solver *solver, const char *path, shoal_code code);
 
 #endif

@@ -248,7 +248,7 @@ static shoal_code load_records(shoal_solver *solver, const char *path, const cha
     }
     ids_free(&records.ids);
     table_close(&records.table);
-    return name_the_file(path, code);
+    return finish_loading(solver, path, code);
 }
 
 /* The length of FILE in FILE[:NAME]. A file that exists is all of it, and so is FILE:/PLACE. */

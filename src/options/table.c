@@ -40,6 +40,9 @@ static const Option OPTIONS[] = {
     {SINGLE("Ensemble", "table", "FILE", "rate\n1\n2\n",
             "One point for each row of a CSV, TSV or HDF5 table. A column t1 gives each its own end."),
      PATH(load_table, STAGE_TABLES), .traits.inherited = true},
+    {SINGLE("Ensemble", "columns", "A,B,-,C", "rate,-",
+            "Name the columns of --table, in place of a header or over it; - skips one."),
+     TEXT(option_columns, NULL), .stage = STAGE_COLUMNS},
     {ASSIGNING("Ensemble", "sample", "NAME=LAW:A:B", "rate=normal:1:0.1",
                "A draw for every repeat: uniform:A:B, loguniform:A:B, normal:M:S or lognormal:M:S."),
      TEXT(option_sample, NULL)},
@@ -97,6 +100,8 @@ static const Option OPTIONS[] = {
     {SINGLE("Output", "keep", "NAMES", "x",
             "The states and observables to save, or 'none' for statistics alone."),
      TEXT(shoal_solver_set_keep, print_keep)},
+    {SINGLE("Output", "compress", NULL, NULL, "Compress the archive, without loss, once the run is whole."),
+     SWITCH(compress, shoal_solver_set_compress), .traits.machine = true},
 
     /* The device comes first, since setting it changes the back end. */
     {MACHINE("device", "N", "1", "The GPU to use, from 0. Implies --backend gpu."),
@@ -124,7 +129,7 @@ static const Option OPTIONS[] = {
 
     {NAMED("Noise", "force", "NAME=PATH", "rate=ou:sigma=0.1,tau=2",
            "Add a path to a parameter: ou:sigma=S,tau=T[,dt=D], normal:sigma=S,dt=D, uniform:width=W,dt=D or "
-           "table:FILE. S and W may name a parameter."),
+           "table:FILE[:time=COLUMN,value=COLUMN]. S and W may name a parameter."),
      TEXT(option_force, print_forces), .names_file = force_names_file},
     {SINGLE("Noise", "stratonovich", NULL, NULL, "Read the model's noise as Stratonovich, not Ito."),
      SWITCH(stratonovich, shoal_solver_set_stratonovich)},

@@ -7,7 +7,14 @@
 
 /* shoal_solver_set_options applies options in ascending stages, from the general to the particular. A value
  * that names a whole array moves its option to STAGE_ARRAYS, so that tables and elements override it. */
-typedef enum Stage { STAGE_CONTINUE = -4, STAGE_NETWORK, STAGE_ARRAYS, STAGE_TABLES, STAGE_DEFAULT } Stage;
+typedef enum Stage {
+    STAGE_CONTINUE = -5,
+    STAGE_NETWORK,
+    STAGE_ARRAYS,
+    STAGE_COLUMNS,
+    STAGE_TABLES,
+    STAGE_DEFAULT
+} Stage;
 
 /* Appends the option's lines to the text of the settings; none if it has its default value. */
 struct Option;

@@ -3,6 +3,7 @@
 #include "options/scan.h"
 #include "settings/setters.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const char *const BACKEND_WORDS[] = {"auto", "gpu", "cpu", NULL};
@@ -104,6 +105,24 @@ shoal_code option_sample(shoal_solver *solver, const char *value)
 shoal_code option_agent_sample(shoal_solver *solver, const char *value)
 {
     return sample(solver, value, shoal_solver_set_agent_sample);
+}
+
+shoal_code option_columns(shoal_solver *solver, const char *value)
+{
+    Piece rest = piece_of(value);
+    const size_t count = piece_count(rest, ',');
+    Word *words = calloc(count, sizeof *words);
+    const char **names = calloc(count, sizeof *names);
+    shoal_code code = words && names ? SHOAL_OK : FAIL_MEMORY();
+    for (size_t i = 0; i < count && code == SHOAL_OK; i++) {
+        code = scan_word(piece_take(&rest, ','), &words[i]);
+        names[i] = words[i].text;
+    }
+    if (code == SHOAL_OK)
+        code = shoal_solver_set_column_names(solver, names, (int64_t)count);
+    free(names);
+    free(words);
+    return code;
 }
 
 shoal_code option_seed(shoal_solver *solver, const char *value)

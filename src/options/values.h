@@ -6,7 +6,7 @@
 
 typedef shoal_code OptionReader(shoal_solver *solver, const char *value);
 
-OptionReader option_set, option_sweep, option_sample, option_agent_sample, option_seed;
+OptionReader option_set, option_sweep, option_sample, option_agent_sample, option_columns, option_seed;
 OptionReader option_time, option_atol, option_stops, option_save_at;
 OptionReader option_backend, option_precision, option_shard;
 OptionReader option_record, option_stop_after, option_summary, option_population, option_histogram;

@@ -31,6 +31,11 @@ static shoal_code check_index(const char *what, int64_t index, int64_t count)
     return SHOAL_OK;
 }
 
+static shoal_code check_place(const char *what, bool given)
+{
+    return given ? SHOAL_OK : REFUSE("the pointer for %s is NULL", what);
+}
+
 static shoal_code plan_for_agent(shoal_solver *solver, int64_t trajectory, int64_t agent)
 {
     TRY(solver_plan(solver));
@@ -54,6 +59,7 @@ shoal_code shoal_solver_get_axis(shoal_solver *solver, int64_t sweep, int64_t fi
         input++;
     if (first < 0 || count < 0 || count > input->count - first)
         return REFUSE("the sweep has %" PRId64 " values", input->count);
+    TRY(check_place("the values", values || count == 0));
     for (int64_t i = 0; i < count; i++)
         values[i] = axis_value(input, first + i);
     return SHOAL_OK;
@@ -91,6 +97,7 @@ shoal_code shoal_solver_get_force(shoal_solver *solver, int64_t trajectory, int6
 {
     TRY(plan_for_agent(solver, trajectory, agent));
     const Plan *plan = &solver->plan;
+    TRY(check_place("the path", path));
     TRY(check_index("force", force, plan->view.force_count));
     const Force *chosen = &plan->launch.timeline.forces[force];
     arena_reset(&solver->path_arena);
@@ -176,6 +183,7 @@ shoal_code shoal_solver_get_brownian(shoal_solver *solver, int64_t trajectory, i
     TRY(plan_for_agent(solver, trajectory, agent));
     const Plan *plan = &solver->plan;
     const Timeline *timeline = &plan->launch.timeline;
+    TRY(check_place("the times or the values", (times && w) || count <= 0));
     if (!plan->view.noises)
         return REFUSE("the model has no noise");
     Walk walk = {.timeline = timeline, .end = instant_at_time(timeline, plan_end(plan, trajectory))};
@@ -203,6 +211,7 @@ shoal_code shoal_solver_get_game(shoal_solver *solver, int64_t trajectory, int64
                                  shoal_random *rng)
 {
     TRY(plan_for_agent(solver, trajectory, agent));
+    TRY(check_place("the draws", rng));
     TRY(check_index("exchange", sweep, solver->plan.view.exchanges));
     *rng = shoal_random_open_game(noise_stream(&solver->plan, trajectory, agent), (uint32_t)sweep);
     return SHOAL_OK;
@@ -212,6 +221,7 @@ shoal_code shoal_solver_get_network(shoal_solver *solver, int64_t trajectory, sh
 {
     TRY(solver_plan(solver));
     const Plan *plan = &solver->plan;
+    TRY(check_place("the network", network));
     const shoal_network *own = &solver->settings.network;
     if (own->kind == SHOAL_NETWORK_NONE)
         return FAIL(SHOAL_ERROR_USAGE, "the solver has no network");

@@ -227,8 +227,6 @@ static shoal_code reserve_destinations(MemorySink *sink)
 static shoal_code run_to_sink(shoal_solver *solver, shoal_batch_fn receive, void *user,
                               const shoal_results **results)
 {
-    if (results)
-        *results = NULL;
     TRY(pipeline_prepare(solver, !receive));
     if (!solver->memory_sink)
         solver->memory_sink = calloc(1, sizeof *solver->memory_sink);
@@ -248,9 +246,18 @@ static shoal_code run_to_sink(shoal_solver *solver, shoal_batch_fn receive, void
     return SHOAL_OK;
 }
 
+static shoal_code run_entered(shoal_solver *solver, shoal_batch_fn receive, void *user,
+                              const shoal_results **results)
+{
+    if (results)
+        *results = NULL;
+    TRY(solver_enter(solver));
+    return solver_leave(solver, run_to_sink(solver, receive, user, results));
+}
+
 shoal_code shoal_solver_run(shoal_solver *solver, const shoal_results **results)
 {
-    return run_to_sink(solver, NULL, NULL, results);
+    return run_entered(solver, NULL, NULL, results);
 }
 
 shoal_code shoal_solver_stream(shoal_solver *solver, shoal_batch_fn receive, void *user,
@@ -258,5 +265,5 @@ shoal_code shoal_solver_stream(shoal_solver *solver, shoal_batch_fn receive, voi
 {
     if (!receive)
         return FAIL(SHOAL_ERROR_USAGE, "shoal_solver_stream needs a function to receive the batches");
-    return run_to_sink(solver, receive, user, statistics);
+    return run_entered(solver, receive, user, statistics);
 }

@@ -54,6 +54,10 @@ static shoal_code open_device(shoal_solver *solver)
     }
     if (!pipeline->device)
         TRY(cpu_open(settings->threads, &pipeline->device));
+    if (pipeline->device->watchdog)
+        text_printf(&solver->notices,
+                    "this GPU drives a display, so it kills a kernel after some seconds; batches "
+                    "are kept short, but one trajectory must not take that long\n");
     pipeline->device->notices = &solver->notices;
     pipeline->backend = settings->backend;
     pipeline->device_index = settings->device;
@@ -131,6 +135,8 @@ static shoal_code load_plan(shoal_solver *solver)
     Device *device = pipeline->device;
     const Recipe recipe = {.source = "integrators/driver/batch.h"};
     pipeline->plan = 0;
+    if (device->watchdog) /* the new plan may be far slower */
+        pipeline->rate = 0;
     device->local_bytes = 0;
     TRY(stepper_prepare(&pipeline->stepper, &solver->plan, device, &solver->scratch));
     TRY(device_kernel(device, &recipe, "make_inputs", &pipeline->make_inputs));

@@ -25,23 +25,36 @@ static bool call_progress(const shoal_solver *solver)
 static bool tick(void *context)
 {
     Feed *feed = context;
+    Device *device = feed->solver->pipeline->device;
     if (seconds_now() - feed->last_progress < progress_seconds)
         return false;
     feed->last_progress = seconds_now();
-    return call_progress(feed->solver);
+    device->ops->unbind(device);
+    const bool cancel = call_progress(feed->solver);
+    return device->ops->bind(device) != SHOAL_OK || cancel;
+}
+
+/* Follows `unbind` and a call of the sink, and gives the first failure. */
+static shoal_code bind_after(Device *device, shoal_code outcome)
+{
+    const shoal_code bound = device->ops->bind(device);
+    return outcome != SHOAL_OK ? outcome : bound;
 }
 
 static shoal_code submit_next(Feed *feed)
 {
     shoal_solver *solver = feed->solver;
+    Device *device = solver->pipeline->device;
     const shoal_plan *view = &solver->plan.view;
     const int queue = (int)(feed->submitted % solver->pipeline->workspace_count);
     Batch *batch = &solver->pipeline->workspaces[queue].batch;
     const int64_t most = next_batch_size(solver);
     batch->first = feed->next;
     batch->count = min_i64(most, view->first + view->count - feed->next);
-    if (feed->sink->next)
-        TRY(feed->sink->next(feed->sink->context, most, &batch->first, &batch->count));
+    if (feed->sink->next) {
+        device->ops->unbind(device);
+        TRY(bind_after(device, feed->sink->next(feed->sink->context, most, &batch->first, &batch->count)));
+    }
     feed->next = batch->first + batch->count;
     feed->drained = batch->count == 0;
     feed->submitted += !feed->drained;
@@ -51,12 +64,14 @@ static shoal_code submit_next(Feed *feed)
 static shoal_code deliver_oldest(Feed *feed)
 {
     shoal_solver *solver = feed->solver;
+    Device *device = solver->pipeline->device;
     const int queue = (int)(feed->delivered++ % solver->pipeline->workspace_count);
     const Batch *batch = &solver->pipeline->workspaces[queue].batch;
     TRY(batch_collect(solver, queue));
     if (batch->tally.exhausted && !feed->diagnosis.made)
         TRY(report_diagnose(solver, queue, &feed->diagnosis));
-    TRY(feed->sink->deliver(feed->sink->context, batch));
+    device->ops->unbind(device);
+    TRY(bind_after(device, feed->sink->deliver(feed->sink->context, batch)));
     report_add(&solver->report, &batch->tally, &solver->report.trajectories);
     solver->pipeline->rate = (double)solver->report.trajectories / (seconds_now() - feed->began + 1e-9);
     return SHOAL_OK;

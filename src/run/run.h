@@ -6,6 +6,8 @@
 #include "graph/probe.h"
 #include "plan/plan.h"
 
+#include <sys/types.h>
+
 typedef struct Stats Stats;
 typedef struct Pipeline Pipeline;
 typedef struct MemorySink MemorySink;
@@ -24,12 +26,18 @@ struct shoal_solver {
     Text scratch;
     Arena scratch_arena;
     Pipeline *pipeline;
+    pid_t process; /* that made the pipeline */
     MemorySink *memory_sink;
     shoal_report report;
     Text advice;
     SwitchProbe switches;                                             /* behind shoal_solver_get_switch */
     Arena path_arena, network_arena, action_arena, observation_arena; /* behind shoal_solver_get_... */
 };
+
+/* Each public function that runs a solver does its work between these. The first fails if the solver is NULL
+ * or is running already. The second returns `outcome`. */
+shoal_code solver_enter(shoal_solver *solver);
+shoal_code solver_leave(shoal_solver *solver, shoal_code outcome);
 
 /* Brings solver->plan and solver->stats up to date with the settings. */
 shoal_code solver_plan(shoal_solver *solver);

@@ -3,10 +3,12 @@
 #include "plan/stiffness.h"
 #include "run/memory_sink.h"
 #include "run/pipeline.h"
+#include "settings/setters.h"
 #include "stats/stats.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 shoal_code shoal_solver_create(const shoal_model *model, shoal_solver **solver)
 {
@@ -16,6 +18,7 @@ shoal_code shoal_solver_create(const shoal_model *model, shoal_solver **solver)
     if (!*solver)
         return FAIL_MEMORY();
     (*solver)->report.advice = "";
+    (*solver)->process = getpid();
     const shoal_code code = settings_init(&(*solver)->settings, model, &(*solver)->notices);
     if (code != SHOAL_OK) {
         free(*solver);
@@ -24,10 +27,35 @@ shoal_code shoal_solver_create(const shoal_model *model, shoal_solver **solver)
     return code;
 }
 
+/* The child of a fork has neither its parent's threads nor its GPU, so it must not use that pipeline, even to
+ * free it. The memory stays shared with the parent. */
+static void forget_parents_pipeline(shoal_solver *solver)
+{
+    const pid_t process = getpid();
+    if (solver->process != process)
+        solver->pipeline = NULL;
+    solver->process = process;
+}
+
+shoal_code solver_enter(shoal_solver *solver)
+{
+    TRY(check_solver(solver));
+    forget_parents_pipeline(solver);
+    solver->settings.running = true;
+    return SHOAL_OK;
+}
+
+shoal_code solver_leave(shoal_solver *solver, shoal_code outcome)
+{
+    solver->settings.running = false;
+    return outcome;
+}
+
 void shoal_solver_free(shoal_solver *solver)
 {
-    if (!solver)
+    if (!solver || check_solver(solver) != SHOAL_OK)
         return;
+    forget_parents_pipeline(solver);
     pipeline_free(solver);
     memory_sink_free(solver->memory_sink);
     switch_probe_free(&solver->switches);
@@ -51,11 +79,15 @@ shoal_code solver_plan(shoal_solver *solver)
         return FAIL(SHOAL_ERROR_USAGE, "the solver is NULL");
     if (solver->settings.planned)
         return SHOAL_OK;
+    if (solver->settings.column_names_unused)
+        return FAIL(SHOAL_ERROR_USAGE,
+                    "--columns names the columns of --table, but no table was read after it");
     solver->plans++;
     solver->stats = NULL;
     text_clear(&solver->scratch);
     TRY(plan_build(&solver->plan, &solver->settings, &solver->scratch));
     TRY(stats_plan(&solver->plan, &solver->stats));
+    settings_advise(&solver->settings, &solver->scratch);
     /* A loop that changes an input and runs again must not pile up the same notice. */
     if (!strstr(text_get(&solver->notices), text_get(&solver->scratch)))
         text_append(&solver->notices, solver->scratch.data, solver->scratch.length);
@@ -80,6 +112,7 @@ const shoal_report *shoal_solver_report(const shoal_solver *solver)
 
 shoal_code shoal_solver_set_progress(shoal_solver *solver, shoal_progress_fn progress, void *user)
 {
+    TRY(check_solver(solver));
     solver->progress = progress;
     solver->progress_user = user;
     return SHOAL_OK;
@@ -87,6 +120,8 @@ shoal_code shoal_solver_set_progress(shoal_solver *solver, shoal_progress_fn pro
 
 const char *shoal_solver_take_notices(shoal_solver *solver)
 {
+    if (!solver)
+        return "";
     const Text spare = solver->notices_taken;
     solver->notices_taken = solver->notices;
     solver->notices = spare;

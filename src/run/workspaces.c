@@ -21,6 +21,9 @@ enum {
 /* A batch is what a kill loses and what progress counts, so it should not take much longer than this. */
 static const double batch_seconds = 0.5;
 
+/* A GPU that drives a display kills a kernel after some seconds, and the kernels of all queues share it. */
+static const double watched_batch_seconds = 0.1;
+
 /* Above this many bytes a second, copies to the host take about as long as the steps. */
 static const double copy_bound_rate = 5e9;
 
@@ -246,8 +249,10 @@ int64_t next_batch_size(const shoal_solver *solver)
     const bool gpu = device_is_gpu(pipeline->device);
     const bool copy_bound =
         gpu && (pipeline->rate == 0 || pipeline->rate * (double)pipeline->row_bytes > copy_bound_rate);
-    const int64_t paced =
+    int64_t paced =
         copy_bound ? COPIED_BATCH / solver->plan.launch.agents : (int64_t)(pipeline->rate * batch_seconds);
+    if (pipeline->device->watchdog)
+        paced = min_i64(paced, (int64_t)(pipeline->rate * watched_batch_seconds));
     return min_i64(pipeline->capacity,
                    round_up(max_i64(paced, filling_batch(solver)), solver->plan.batch_alignment));
 }

@@ -103,6 +103,7 @@ shoal_code copy_assignment(shoal_solver *solver, const Assignment *entry)
 
 shoal_code shoal_solver_set_value(shoal_solver *solver, const char *name, double value)
 {
+    TRY(check_solver(solver));
     Slots slots = {0};
     TRY(find_slots(solver, name, true, &slots));
     if (isnan(value))
@@ -117,6 +118,7 @@ static bool share_a_sign(double a, double b) { return (a > 0 && b > 0) || (a < 0
 shoal_code shoal_solver_set_sweep(shoal_solver *solver, const char *name, double first, double last,
                                   int64_t count, shoal_spacing spacing)
 {
+    TRY(check_solver(solver));
     Slots slots = {0};
     TRY(find_slots(solver, name, false, &slots));
     TRY(check_finite("a sweep's first value", first));
@@ -144,17 +146,20 @@ static shoal_code assign_list(shoal_solver *solver, const char *name, Origin ori
 shoal_code shoal_solver_set_sweep_values(shoal_solver *solver, const char *name, const double *values,
                                          int64_t count)
 {
+    TRY(check_solver(solver));
     return assign_list(solver, name, ORIGIN_LIST, values, count);
 }
 
 shoal_code shoal_solver_set_column(shoal_solver *solver, const char *name, const double *values, int64_t rows)
 {
+    TRY(check_solver(solver));
     return assign_list(solver, name, ORIGIN_COLUMN, values, rows);
 }
 
 shoal_code shoal_solver_set_agent_column(shoal_solver *solver, const char *name, const double *values,
                                          int64_t agents)
 {
+    TRY(check_solver(solver));
     return assign_list(solver, name, ORIGIN_AGENT_COLUMN, values, agents);
 }
 
@@ -186,6 +191,7 @@ static shoal_code assign_sample(shoal_solver *solver, const char *name, Assignme
 shoal_code shoal_solver_set_sample(shoal_solver *solver, const char *name, shoal_distribution distribution,
                                    double a, double b)
 {
+    TRY(check_solver(solver));
     return assign_sample(solver, name,
                          (Assignment){.origin = ORIGIN_SAMPLE, .distribution = distribution, .a = a, .b = b});
 }
@@ -193,6 +199,7 @@ shoal_code shoal_solver_set_sample(shoal_solver *solver, const char *name, shoal
 shoal_code shoal_solver_set_agent_sample(shoal_solver *solver, const char *name,
                                          shoal_distribution distribution, double a, double b)
 {
+    TRY(check_solver(solver));
     return assign_sample(
         solver, name,
         (Assignment){.origin = ORIGIN_AGENT_SAMPLE, .distribution = distribution, .a = a, .b = b});
@@ -200,6 +207,7 @@ shoal_code shoal_solver_set_agent_sample(shoal_solver *solver, const char *name,
 
 shoal_code shoal_solver_unset(shoal_solver *solver, const char *name)
 {
+    TRY(check_solver(solver));
     Slots slots = {0};
     TRY(find_slots(solver, name, true, &slots));
     const bool had_table = has_table(settings_of(solver));

@@ -61,6 +61,7 @@ static shoal_network numbers_of(const shoal_network *network)
 
 shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *network)
 {
+    TRY(check_solver(solver));
     if (!network || network->kind == SHOAL_NETWORK_NONE) {
         settings_edit(solver)->network = (shoal_network){0};
         return SHOAL_OK;

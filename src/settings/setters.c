@@ -5,6 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+shoal_code check_solver(const shoal_solver *solver)
+{
+    if (!solver)
+        return FAIL(SHOAL_ERROR_USAGE, "the solver is NULL");
+    if (settings_of(solver)->running)
+        return FAIL(
+            SHOAL_ERROR_USAGE,
+            "the solver is running, so its callbacks cannot change, run or free it; use another solver");
+    return SHOAL_OK;
+}
+
 shoal_code doubles_reserve(Doubles *list, int64_t count)
 {
     if (count <= list->capacity)

@@ -17,6 +17,10 @@ enum {
 /* The settings are the first member of a solver. */
 static inline Settings *settings_of(const shoal_solver *solver) { return (Settings *)solver; }
 
+/* Refuses NULL, and a solver that is running: the caller is then one of its callbacks. Every public function
+ * that changes or runs a solver begins with this, unless it only STOREs. */
+shoal_code check_solver(const shoal_solver *solver);
+
 /* The settings, for a change that can no longer fail. The next run makes a new plan. */
 static inline Settings *settings_edit(shoal_solver *solver)
 {
@@ -24,10 +28,12 @@ static inline Settings *settings_edit(shoal_solver *solver)
     return settings_of(solver);
 }
 
-/* Assigns a member of the settings, records that the caller has set it, and gives SHOAL_OK. */
+/* Checks the solver, assigns a member of its settings, and records that the caller has set it. */
 #define STORE(solver, member, value)                                                                         \
-    (settings_edit(solver)->member = (value),                                                                \
-     settings_mark_set(settings_of(solver), offsetof(Settings, member)))
+    (check_solver(solver) != SHOAL_OK                                                                        \
+         ? SHOAL_ERROR_USAGE                                                                                 \
+         : (settings_edit(solver)->member = (value),                                                         \
+            settings_mark_set(settings_of(solver), offsetof(Settings, member))))
 shoal_code settings_mark_set(Settings *settings, size_t offset);
 
 /* Gives a solver an entry of other settings of the same model. */

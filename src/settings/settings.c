@@ -49,6 +49,8 @@ void settings_free(Settings *settings)
     schedule_free(settings->schedule);
     observations_free(settings->observations);
     text_free(&settings->ids);
+    text_free(&settings->column_names);
+    text_free(&settings->files);
     doubles_free(&settings->stops);
     doubles_free(&settings->save_times);
     free(settings->assignments);

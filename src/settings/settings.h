@@ -76,6 +76,8 @@ typedef struct Settings {
     const shoal_model *model;
     Text *notices; /* the solver's; append whole lines */
     bool planned;  /* the solver's plan is up to date; every setter clears this */
+    bool running;  /* between solver_enter and solver_leave */
+    Text files;    /* those that were read; see files.h */
 
     /* The table's columns, the agents' columns, then the rest, each in the order given. A slot appears once.
      */
@@ -83,6 +85,9 @@ typedef struct Settings {
     int64_t assignment_count;
     Text ids; /* of the table's rows; each ends with a zero byte */
     int64_t id_count;
+    Text column_names; /* of the tables to be read; each ends with a zero byte, and is empty to skip one */
+    int64_t column_name_count;
+    bool column_names_unused; /* no table has been read since they were set */
     int64_t repeats;
     uint64_t seed;
     bool common_noise;
@@ -110,6 +115,7 @@ typedef struct Settings {
     KeepRule keep_rule;
     int64_t *kept; /* distinct components, in the user's order */
     int64_t kept_count;
+    bool compress;
 
     shoal_backend backend;
     shoal_precision precision;
@@ -147,6 +153,9 @@ void settings_free(Settings *settings);
 
 /* Whether a setter has stored a value, even the default one, in the member at `offset`. */
 bool settings_was_set(const Settings *settings, size_t offset);
+
+/* Appends a line for each setting that is likely to give less than its user expects. */
+void settings_advise(const Settings *settings, Text *notices);
 
 /* The label of a slot: a parameter's, a state's, or "t1". */
 const char *settings_slot_label(const Settings *settings, int64_t slot);

@@ -6,6 +6,7 @@
 
 shoal_code shoal_solver_set_time(shoal_solver *solver, double t0, double t1)
 {
+    TRY(check_solver(solver));
     TRY(check_finite("the start time", t0));
     TRY(check_finite("the end time", t1));
     TRY(check_finite("the length of the span", t1 - t0));
@@ -55,6 +56,7 @@ shoal_code shoal_solver_set_tolerances(shoal_solver *solver, double rtol, double
 
 shoal_code shoal_solver_set_state_atol(shoal_solver *solver, const char *state, double atol)
 {
+    TRY(check_solver(solver));
     Span span = {0};
     TRY(find_name(solver, STATES, state, &span));
     TRY(check_not_negative("atol", atol));
@@ -126,6 +128,7 @@ static shoal_code set_times(Doubles *list, const char *what, const double *times
 
 shoal_code shoal_solver_set_stops(shoal_solver *solver, const double *times, int64_t count)
 {
+    TRY(check_solver(solver));
     TRY(set_times(&settings_of(solver)->stops, "stops", times, count));
     settings_of(solver)->planned = false;
     return SHOAL_OK;
@@ -133,6 +136,7 @@ shoal_code shoal_solver_set_stops(shoal_solver *solver, const double *times, int
 
 shoal_code shoal_solver_set_save_count(shoal_solver *solver, int64_t count)
 {
+    TRY(check_solver(solver));
     TRY(check_range("the number of save times", count, 1, SHOAL_MAX_TIMES));
     Settings *settings = settings_edit(solver);
     settings->save_rule = count > 1 ? SAVE_COUNT : SAVE_END;
@@ -142,6 +146,7 @@ shoal_code shoal_solver_set_save_count(shoal_solver *solver, int64_t count)
 
 shoal_code shoal_solver_set_save_every(shoal_solver *solver, double interval)
 {
+    TRY(check_solver(solver));
     TRY(check_positive("the interval between saves", interval));
     Settings *settings = settings_edit(solver);
     settings->save_rule = SAVE_EVERY;
@@ -151,6 +156,7 @@ shoal_code shoal_solver_set_save_every(shoal_solver *solver, double interval)
 
 shoal_code shoal_solver_set_save_times(shoal_solver *solver, const double *times, int64_t count)
 {
+    TRY(check_solver(solver));
     TRY(set_times(&settings_of(solver)->save_times, "save times", times, count));
     settings_edit(solver)->save_rule = count > 0 ? SAVE_TIMES : SAVE_END;
     return SHOAL_OK;
@@ -194,6 +200,7 @@ static shoal_code keep_each(const shoal_solver *solver, bool states_only, const 
 
 shoal_code shoal_solver_set_nonnegative(shoal_solver *solver, const char *names)
 {
+    TRY(check_solver(solver));
     const bool all = names && strcmp(names, "all") == 0;
     Kept named = {0};
     TRY(keep_each(solver, true, all ? NULL : names, &named));
@@ -204,6 +211,7 @@ shoal_code shoal_solver_set_nonnegative(shoal_solver *solver, const char *names)
 
 shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names)
 {
+    TRY(check_solver(solver));
     const KeepRule rule = !names ? KEEP_ALL : strcmp(names, "none") ? KEEP_NAMED : KEEP_NONE;
     Kept kept = {0};
     TRY(keep_each(solver, false, rule == KEEP_NAMED ? names : NULL, &kept));

@@ -21,6 +21,7 @@ shoal_code shoal_solver_write_team(shoal_solver *solver, const char *path, shoal
     if (!team->send || !team->receive || !team->poll || team->rank < 0 || team->rank >= team->size ||
         team->local_rank < 0 || team->threads < 0)
         return FAIL(SHOAL_ERROR_USAGE, "a team needs its three functions, and a rank below its size");
+    TRY(solver_enter(solver));
     const double started = seconds_now();
     Settings *settings = &solver->settings;
     const int device = settings->device, threads = settings->threads;
@@ -36,5 +37,5 @@ shoal_code shoal_solver_write_team(shoal_solver *solver, const char *path, shoal
     settings->threads = threads;
     solver->progress = progress;
     solver->progress_user = progress_user;
-    return code;
+    return solver_leave(solver, code);
 }

@@ -8,7 +8,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-typedef enum Role { POINTS, FORCE, NAMED_AGENTS, COUNTED_AGENTS, ROLES } Role;
+typedef enum Role { POINTS, GIVEN_NAMES, FORCE, CHOSEN_FORCE, NAMED_AGENTS, COUNTED_AGENTS, ROLES } Role;
 
 static shoal_code read_in_role(Table *table, Role role)
 {
@@ -16,16 +16,21 @@ static shoal_code read_in_role(Table *table, Role role)
     static const char *const labels[] = {"ann", "bob", "cy"};
     Vocabulary vocabulary = {names, sizeof names / sizeof *names};
     vocabulary_sort(&vocabulary);
-    if (role == FORCE)
-        vocabulary = force_vocabulary("rho", names);
+    static const char *const given[] = {"id", "rho", NULL};
+    const bool forcing = role == FORCE || role == CHOSEN_FORCE;
+    const ForceColumns wanted = {"rho", role == FORCE ? NULL : "date", role == FORCE ? NULL : "3"};
+    if (forcing)
+        vocabulary = force_vocabulary(&wanted, names);
+    table->given = given;
+    table->given_count = role == GIVEN_NAMES ? 3 : 0;
     TRY(table_open(table, &vocabulary));
     shoal_force force;
-    if (role == FORCE)
-        return table_read_force(table, "rho", &force);
-    TRY(table_match(table, &vocabulary));
-    const shoal_network network = {SHOAL_NETWORK_COMPLETE, 3, .labels = role == NAMED_AGENTS ? labels : NULL};
+    if (forcing)
+        return table_read_force(table, &wanted, &force);
     const Column *id = NULL;
-    TRY(role == POINTS ? table_read(table) : table_read_agents(table, &network, &id));
+    TRY(role == GIVEN_NAMES ? table_take_given(table, &vocabulary, &id) : table_match(table, &vocabulary));
+    const shoal_network network = {SHOAL_NETWORK_COMPLETE, 3, .labels = role == NAMED_AGENTS ? labels : NULL};
+    TRY(role <= GIVEN_NAMES ? table_read(table) : table_read_agents(table, &network, &id));
     table_report_ignored(table, &vocabulary, id, "", &table->remarks);
     return SHOAL_OK;
 }

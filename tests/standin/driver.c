@@ -34,6 +34,7 @@ static int device_attribute(int which)
 {
     const int values[] = {[DEVICE_MULTIPROCESSORS] = STANDIN_MULTIPROCESSORS,
                           [DEVICE_THREADS_PER_MULTIPROCESSOR] = STANDIN_THREADS / STANDIN_MULTIPROCESSORS,
+                          [DEVICE_KERNEL_TIMEOUT] = standin.watchdog,
                           [DEVICE_CAPABILITY_MAJOR] = 9,
                           [DEVICE_MAX_SHARED] = 1 << 16};
     return values[which];
@@ -55,7 +56,12 @@ static int function_attribute(Handle function, int which)
     return which == FUNCTION_LOCAL_BYTES ? local_bytes(function) : which == FUNCTION_MAX_BLOCK ? 1024 : 0;
 }
 
+/* Each thread has a stack of contexts, whose top is the current one. */
+static _Thread_local Handle contexts[16];
+static _Thread_local int depth;
+
 SUCCEEDS(cuInit, 0, unsigned flags)
+SUCCEEDS(cuDriverGetVersion, *version = standin.version ? standin.version : 13000, int *version)
 SUCCEEDS(cuGetErrorString, *text = "the stand-in refuses", int result, const char **text)
 SUCCEEDS(cuDeviceGetCount, *count = 1, int *count)
 SUCCEEDS(cuDeviceGet, *device = index, int *device, int index)
@@ -63,8 +69,10 @@ SUCCEEDS(cuDeviceGetName, snprintf(name, (size_t)size, "Stand-in"), char *name, 
 SUCCEEDS(cuDeviceGetAttribute, *value = device_attribute(which), int *value, int which, int device)
 SUCCEEDS(cuDeviceTotalMem_v2, *bytes = standin.memory, size_t *bytes, int device)
 SUCCEEDS(cuDevicePrimaryCtxRetain, *context = &standin, Handle *context, int device)
-SUCCEEDS(cuCtxPushCurrent_v2, 0, Handle context)
-SUCCEEDS(cuCtxPopCurrent_v2, 0, Handle *context)
+SUCCEEDS(cuCtxPushCurrent_v2, contexts[++depth] = context, Handle context)
+SUCCEEDS(cuCtxPopCurrent_v2, *context = contexts[depth--], Handle *context)
+SUCCEEDS(cuCtxSetCurrent, contexts[depth] = context, Handle context)
+SUCCEEDS(cuCtxGetCurrent, *context = contexts[depth], Handle *context)
 SUCCEEDS(cuCtxGetLimit, *value = standin.stack_size, size_t *value, int limit)
 SUCCEEDS(cuModuleLoadData, *module = &standin, Handle *module, const void *image)
 SUCCEEDS(cuModuleUnload, 0, Handle module)
@@ -85,7 +93,6 @@ SUCCEEDS(cuMemcpyDtoHAsync_v2, memset(to, 0, bytes), void *to, const void *from,
 SUCCEEDS(cuMemsetD8Async, 0, void *to, unsigned char byte, size_t bytes, Handle stream)
 SUCCEEDS(cuStreamCreate, *stream = &standin, Handle *stream, unsigned flags)
 SUCCEEDS(cuStreamDestroy_v2, 0, Handle stream)
-SUCCEEDS(cuStreamQuery, 0, Handle stream)
 SUCCEEDS(cuStreamSynchronize, 0, Handle stream)
 SUCCEEDS(cuEventCreate, *event = &standin, Handle *event, unsigned flags)
 SUCCEEDS(cuEventDestroy_v2, 0, Handle event)
@@ -110,6 +117,8 @@ static int resize_stack(size_t bytes)
     return 0;
 }
 
+int cuStreamQuery(Handle stream) { return standin.kernel_result; }
+
 int cuCtxSetLimit(int limit, size_t value)
 {
     standin.resizes++;
@@ -120,6 +129,8 @@ int cuLaunchKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned g
                    unsigned block_y, unsigned block_z, unsigned shared, Handle stream, void **parameters,
                    void **extra)
 {
+    standin.launches++;
+    standin.launches_elsewhere += contexts[depth] != &standin;
     if ((size_t)local_bytes(function) <= standin.stack_size)
         return 0;
     standin.resizes_at_launch++;

@@ -16,8 +16,15 @@ typedef struct StandinGpu {
     int stepper_local_bytes, other_local_bytes; /* of the kernels that are found from now on */
     _Atomic int resizes;                        /* by cuCtxSetLimit */
     _Atomic int resizes_at_launch;
+    _Atomic int launches, launches_elsewhere; /* the latter while another context was current */
+    int version;                              /* of CUDA, such as 12040; 0 means 13000 */
+    int watchdog;                             /* it drives a display */
+    int kernel_result;                        /* the error with which kernels end */
 } StandinGpu;
 
 extern StandinGpu standin;
+
+int cuCtxSetCurrent(void *context);  // NOLINT(readability-identifier-naming)
+int cuCtxGetCurrent(void **context); // NOLINT(readability-identifier-naming)
 
 #endif

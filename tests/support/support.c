@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+enum { SKIPPED = 77 }; /* the exit status, to CTest */
+
 const char *test_backend = "cpu";
 bool test_opaque;
 
@@ -30,7 +32,7 @@ void test_start(int argc, char **argv)
         cmocka_set_test_filter(argv[next]);
     if (!strcmp(test_backend, "gpu") && shoal_gpu_count(&gpus) != SHOAL_OK) {
         printf("skipped: %s\n", shoal_error_message());
-        exit(77);
+        exit(SKIPPED);
     }
 }
 
@@ -51,9 +53,24 @@ void test_add(struct CMUnitTest test, int line)
     lines[at] = line;
 }
 
+static int finished;
+
+/* A test that is skipped, or fails, does not come back here. */
+static void run_and_count(void **state)
+{
+    const struct CMUnitTest *test = *state;
+    test->test_func(state);
+    finished++;
+}
+
+/* cmocka reports success when every test was skipped. */
 int test_run(CMFixtureFunction setup, CMFixtureFunction teardown)
 {
-    return _cmocka_run_group_tests("tests", tests, test_count, setup, teardown);
+    static struct CMUnitTest counted[COUNT(tests)];
+    for (size_t i = 0; i < test_count; i++)
+        counted[i] = (struct CMUnitTest){tests[i].name, run_and_count, .initial_state = &tests[i]};
+    const int failures = _cmocka_run_group_tests("tests", counted, test_count, setup, teardown);
+    return failures == 0 && finished == 0 ? SKIPPED : failures != 0;
 }
 
 __attribute__((weak)) int main(int argc, char **argv)

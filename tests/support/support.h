@@ -31,7 +31,8 @@ extern bool test_opaque;
  * absent. */
 void test_start(int argc, char **argv);
 
-/* Tests run in the order of their lines. */
+/* Tests run in the order of their lines. test_run gives the exit status, which is 77 if none ran to its end.
+ */
 void test_add(struct CMUnitTest test, int line);
 int test_run(CMFixtureFunction setup, CMFixtureFunction teardown);
 

@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,7 +17,7 @@
 enum { CHILD_FINISHED = 10, CHILD_KILLED, CHILD_SAW_FULL_DISK, CHILD_WENT_WRONG };
 
 static atomic_long calls_left = LONG_MAX;
-static bool killing;
+static bool killing, cannot_reserve;
 
 /* Once the disk is full, it stays so. */
 static bool strikes(void)
@@ -33,8 +34,8 @@ static bool strikes(void)
 #define REPLACES(name) __asm__(name) __attribute__((visibility("default")))
 ssize_t faulty_write(int file, const void *bytes, size_t count, off_t offset) REPLACES("pwrite");
 ssize_t faulty_write64(int file, const void *bytes, size_t count, off_t offset) REPLACES("pwrite64");
-int faulty_allocate(int file, off_t offset, off_t count) REPLACES("posix_fallocate");
-int faulty_allocate64(int file, off_t offset, off_t count) REPLACES("posix_fallocate64");
+int faulty_allocate(int file, int mode, off_t offset, off_t count) REPLACES("fallocate");
+int faulty_allocate64(int file, int mode, off_t offset, off_t count) REPLACES("fallocate64");
 int faulty_data_sync(int file) REPLACES("fdatasync");
 int faulty_sync(int file) REPLACES("fsync");
 int faulty_rename(const char *from, const char *to) REPLACES("rename");
@@ -51,12 +52,16 @@ ssize_t faulty_write64(int file, const void *bytes, size_t count, off_t offset)
     return faulty_write(file, bytes, count, offset);
 }
 
-int faulty_allocate(int file, off_t offset, off_t count)
+int faulty_allocate(int file, int mode, off_t offset, off_t count)
 {
-    return strikes() || ftruncate(file, offset + count) != 0 ? errno : 0;
+    errno = EOPNOTSUPP;
+    return cannot_reserve || mode != 0 || strikes() ? -1 : ftruncate(file, offset + count);
 }
 
-int faulty_allocate64(int file, off_t offset, off_t count) { return faulty_allocate(file, offset, count); }
+int faulty_allocate64(int file, int mode, off_t offset, off_t count)
+{
+    return faulty_allocate(file, mode, offset, count);
+}
 
 /* The test needs no real syncs, and is much quicker without. */
 int faulty_data_sync(int file) { return strikes() || file < 0 ? -1 : 0; }
@@ -89,11 +94,12 @@ static int write_in_child(const Run *run, const char *path, long calls, bool kil
     return WEXITSTATUS(status);
 }
 
-static void assert_survives_every_fault(const Kind *kind, bool kill)
+static void assert_survives_every_fault(const Kind *kind, bool kill, bool compress)
 {
     const char *expected = kind_write(kind, "--shard 1/2"), *path = fresh_path(),
                *partial = partial_path(path);
     Run run = kind_open(kind, "--shard 1/2 --threads 1 --batch 7");
+    assert_ok(shoal_solver_set_compress(run.solver, compress));
     assert_ok(shoal_solver_write(run.solver, path, SHOAL_CREATE));
     int partials = 0;
     /* Until there is a partial file, all faults are alike, and a sample will do. */
@@ -108,16 +114,39 @@ static void assert_survives_every_fault(const Kind *kind, bool kill)
         partials += access(partial, F_OK) == 0;
         assert_ok(shoal_solver_write(run.solver, path, SHOAL_RESUME));
         assert_same_archives(path, expected);
+        assert_int_not_equal(access(partial, F_OK), 0);
     }
     assert_true(partials > 10);
     run_close(&run);
 }
 
-TEST(a_kill_at_any_write_loses_nothing) { assert_survives_every_fault(&EVENTS_AND_STATISTICS, true); }
+TEST(a_kill_at_any_write_loses_nothing) { assert_survives_every_fault(&EVENTS_AND_STATISTICS, true, false); }
+
+TEST(a_kill_while_compressing_loses_nothing) { assert_survives_every_fault(&PLAIN, true, true); }
 
 TEST(a_disk_that_fills_at_any_write_gives_a_clear_error)
 {
-    assert_survives_every_fault(&STATISTICS_ALONE, false);
+    assert_survives_every_fault(&STATISTICS_ALONE, false, false);
+}
+
+/* The C library would stand in by writing to each block, which takes as long as the run's own writing. */
+TEST(a_file_system_that_cannot_reserve_space_gives_a_notice_and_a_sparse_file)
+{
+    Run run = run_open("lorenz", "--time 0:1 -n 100000 --save 100");
+    const char *path = fresh_path();
+    Writer writer;
+    struct stat about;
+    cannot_reserve = true;
+    assert_ok(writer_claim(&writer, run.solver, path, SHOAL_CREATE));
+    assert_ok(writer_begin(&writer, "CPU"));
+    assert_int_equal(stat(partial_path(path), &about), 0);
+    assert_true(about.st_size > 240000000 && about.st_blocks * 512 < about.st_size / 100);
+    assert_non_null(strstr(shoal_solver_take_notices(run.solver), "cannot reserve space"));
+    assert_int_equal(writer_end(&writer, SHOAL_CANCELLED), SHOAL_CANCELLED);
+    const char *sparse = kind_write(&PLAIN, "");
+    cannot_reserve = false;
+    assert_same_archives(sparse, kind_write(&PLAIN, ""));
+    run_close(&run);
 }
 
 /* ---- Runs that stop at chosen batches ---- */

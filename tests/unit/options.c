@@ -270,6 +270,7 @@ static void put_settings(const Settings *settings, Text *out)
         CLEAR(network);
     CLEAR(continuation), CLEAR(kept), CLEAR(stops), CLEAR(state_atol), CLEAR(save_times);
     CLEAR(ids), CLEAR(schedule), CLEAR(observations), CLEAR(notices), CLEAR(planned), CLEAR(was_set);
+    CLEAR(files);
     if (rest.save_rule != SAVE_COUNT)
         CLEAR(save_count);
     if (rest.save_rule != SAVE_EVERY)
@@ -314,6 +315,7 @@ TEST(the_text_of_any_settings_restores_them)
 /* An option's example is tried on the first of these that accepts it. */
 static const Kind HOSTS[] = {
     {"ode", MODEL, "--time 0:1 --method rkf45"},
+    {"taylor", "lorenz", "--time 0:1 --method taylor"},
     {"sde", "gbm", "--time 0:1 --dt 0.25 --method heun"},
     {"agents", "yard_sale", "--time 0:1 --network ring:4:2 --exchange-every 0.5"},
 };
@@ -371,6 +373,8 @@ TEST(every_option_survives_an_archive)
 {
     const Option *option = NULL;
     for (int64_t i = 0; (option = option_at(i)); i++) {
+        if (option->stage == STAGE_COLUMNS) /* it only says how a file is read */
+            continue;
         Run run = open_with_example(option);
         shoal_solver *copy = NULL;
         assert_ok(shoal_solver_create(run.model, &copy));

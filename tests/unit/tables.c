@@ -42,6 +42,14 @@ static const Sample variants[] = {
     {",rho,sigma\n0,28.5,-10\n1,0.001,1234\n", "ignored column 1, which has no name"},
     {"#,rho,sigma\n1,28.5,-10\n2,0.001,1234\n", NULL},
     {"\"rho\" \"sigma\"\n\"1\" 28.5 -10\n\"2\" 0.001 1234\n", NULL},
+    {"rho sigma\n1 28.5 -10\n2 0.001 1234\n", "begins with its name, as R writes it"},
+    {"rho,sigma\nfirst,28.5,-10\nsecond,0.001,1234\n", "as R writes it"},
+    {"# rho sigma\n2.85e+01,-1e+01\n1e-03,1.234e+03\n", NULL},
+    {"# rho,sigma\n28.5 -10\n0.001 1234\n", NULL},
+    {"rho sigma\n28.5, -10\n0.001, 1234\n", NULL},
+    {"run,rho,sigma\n\"#1\",28.5,-10\n# old,7,7\ncontrol,0.001,1234\n", NULL},
+    {"run,rho,sigma\n1,28.5,-10\n#2,7,7\n3,0.001,1234\n", "comments among the rows: 1"},
+    {"rho,sigma,\u03b8,note\n28.5,-10,1,caf\xe9\n0.001,1234,2,\n", "ignored column '\u03b8'"},
     {"id,rho,note,sigma\nrun #1,28.5,\"a, \"\"b\"\"\nc\",-10\nr2,0.001,5\" disc,1234\n",
      "column 'note' (the nearest name is"},
     {"rho,sigma,T\xb0,rho2,Rho,w\n28.5,-10,\xe9,1,1,1\n0.001,1234,,2,2,2\n", "ignored column 'T\u00b0'"},
@@ -138,6 +146,13 @@ static const Sample faults[] = {
     {"rho,sigma\nkg,-\n1,2\n", "begin it with #"},
     {"x,rho\nm,s\n1,2\n", "lines 1 and 2 could both be the header"},
     {"id,rho\na,1\nb,2\nTotal:,3\n", "line 4, column 1: 'Total:' looks like a row of totals"},
+    {"run,rho\n#1,1\n#2,2\ncontrol,3\n", "line 2, column 1: '#1' could be a name, or begin a comment"},
+    {"id rho\na 1\n%b 2\n", "'%b' could be a name"},
+    {"rho,\u03c3,note\n1,2,caf\xe9\n", "did you mean 'sigma'"},
+    {"rho sigma\n3 28 10\n7 14 8\n", "--columns can name them all"},
+    {"# rho sigma\n1 28 10\n2 14 8\n", "3 values for 2 columns"},
+    {"rho\n1,28\n2,14\n", "could be a decimal mark, or follow the row's number"},
+    {"CDF\x01", "netCDF 3"},
     {"PK\x03\x04", "save it as CSV"},
     {"\x01\x02\x03\x04\x05\x06\x07", "not text"},
 };
@@ -156,6 +171,61 @@ TEST(faults_are_named_and_change_nothing)
     assert_fails(load_table(solver, source_path("tests")), SHOAL_ERROR_SYSTEM, "cannot read it");
     assert_fails(load_agent_table(solver, text_file("rho,x,t1\n1,2,3\n4,5,6\n")), SHOAL_ERROR_USAGE, "t1");
     assert_true(has_clean_values());
+}
+
+static shoal_code load_named(const char *columns, const char *text)
+{
+    renew_solver();
+    return shoal_solver_set_options(solver, (const char *[]){"table", "columns"},
+                                    (const char *[]){text_file(text), columns}, 2);
+}
+
+TEST(given_names_stand_in_for_a_header_or_over_it)
+{
+    const struct {
+        const char *columns;
+        Sample sample;
+    } good[] = {{"rho,sigma", {"2.85e+01 -1e+01\n1e-03 1.234e+03\n", "2 rows of rho, sigma\n"}},
+                {"sigma,rho", {"rho,sigma\n-10,28.5\n1234,0.001\n", "'rho' is sigma"}},
+                {"rho,-,sigma", {"rho,rh0,s\n28.5,x,-10\n0.001,,1234\n", "line 1 is a header"}},
+                {"id,-,-,rho,sigma",
+                 {"My runs\n\nwho;a;b;c;d\nA;x;y;28,5;-10\nB;x;y;0,001;1234\n", "'who' names"}},
+                {"-,rho,sigma", {"a b\n3 28.5 -10\n7 0.001 1234\n", NULL}},
+                {"-,rho,sigma", {",0,1\n0,28.5,-10\n1,0.001,1234\n", NULL}},
+                {"rho,sigma", {"# a b\n28.5\t-10\n0.001\t1234\n", NULL}},
+                {"rho,sigma", {"a,b\n[m],[s]\n28.5,-10\n0.001,1234\n", "holds units"}}},
+      bad[] = {{"rho,sigma", {"1,2,3\n4,5,6\n", "no row has as many cells"}},
+               {"rho", {"1,5\n4,5\n", "no row has as many cells"}},
+               {"rho,sigma", {"1,NA\n3,4\n", "line 1, column 2"}},
+               {"rho,sigma", {"NA,NA\n3,4\n", "line 1, column 1"}},
+               {"-,rho", {"a,\nb,4\n", "line 1, column 2"}},
+               {"rho,sigma", {"a,b\nc,d\n3,4\n", "line 2, column 1"}},
+               {"rho,sigma", {"0,1\n28.5,4\n", "a header that numbers the columns"}}};
+    for (int i = 0; i < COUNT(good); i++) {
+        assert_outcome(good[i].sample, load_named(good[i].columns, good[i].sample.text), SHOAL_OK);
+        assert_true(has_clean_values());
+    }
+    for (int i = 0; i < COUNT(bad); i++)
+        assert_outcome(bad[i].sample, load_named(bad[i].columns, bad[i].sample.text), SHOAL_ERROR_INPUT);
+    assert_fails(load_named("rh0", "1\n"), SHOAL_ERROR_USAGE, "'rho'");
+    assert_fails(load_named("rho,rho", "1,2\n"), SHOAL_ERROR_USAGE, "two columns are named");
+    assert_fails(load_named("id,-", "1,2\n"), SHOAL_ERROR_USAGE, "no column is given");
+    assert_fails(load_named("rho,,x", "1,2,3\n"), SHOAL_ERROR_USAGE, "missing");
+}
+
+TEST(given_names_need_a_table_after_them)
+{
+    const shoal_plan *plan = NULL;
+    renew_solver();
+    assert_ok(shoal_solver_set_time(solver, 0, 1));
+    assert_ok(shoal_solver_set_column_names(solver, (const char *[]){NULL, "t1", "q[1]"}, 3));
+    assert_fails(shoal_solver_plan(solver, &plan), SHOAL_ERROR_USAGE, "no table was read after it");
+    assert_ok(load_table(solver, text_file("a 1 5\n")));
+    assert_true(HAS("t1", 1) && HAS("q[1]", 5));
+    assert_ok(shoal_solver_plan(solver, &plan));
+    assert_ok(shoal_solver_set_column_names(solver, NULL, 0));
+    assert_ok(load_table(solver, text_file("rho\n4\n")));
+    assert_true(HAS("rho", 4));
 }
 
 TEST(names_match_exactly_where_case_matters)
@@ -217,13 +287,19 @@ TEST(limits_are_refused)
 
 TEST(force_tables)
 {
-    const Sample forces[] = {{"0,5\n0.5,-1\n", "from t = 0 to 0.5"},
-                             {"0,0 5,0\n0,5 -1,0\n", NULL},
-                             {"Wind at the mast\nseconds;speed\n0;5\n0,5;-1\n", NULL},
-                             {"# measured\n0\t5\n0.5\t-1\n", NULL},
-                             {"signal,Time (s)\n5,0\n-1,0.5\n", "times are column 2"},
-                             {",t,F\n0,0,5\n1,0.5,-1\n", NULL},
-                             {"sigma,rho,note,t\n9,5,a,0\n9,-1,b,0.5\n", NULL}};
+    const Sample forces[] = {
+        {"0,5\n0.5,-1\n", "from t = 0 to 0.5"},
+        {"0,0 5,0\n0,5 -1,0\n", NULL},
+        {"Wind at the mast\nseconds;speed\n0;5\n0,5;-1\n", NULL},
+        {"# measured\n0\t5\n0.5\t-1\n", NULL},
+        {"signal,Time (s)\n5,0\n-1,0.5\n", "times are column 2"},
+        {"day,T\n0,5\n0.5,-1\n", "times are column 1 ('day')"},
+        {"T,Day\n5,0\n-1,0.5\n", "times are column 2"},
+        {"T,value,x\n0,5,1\n0.5,-1,1\n", NULL},
+        {"date,F\n2020-02-29,5\n2020-02-29 12:00,-1\n", "dates count days from 2020-02-29"},
+        {"1999-12-31T18:00Z 5\n2000-01-01T01:00:00.0-05:00 -1\n", NULL},
+        {",t,F\n0,0,5\n1,0.5,-1\n", NULL},
+        {"sigma,rho,note,t\n9,5,a,0\n9,-1,b,0.5\n", NULL}};
     for (int i = 0; i < COUNT(forces); i++) {
         renew_solver();
         assert_outcome(forces[i], load_force_table(solver, "rho", text_file(forces[i].text)), SHOAL_OK);
@@ -237,10 +313,45 @@ TEST(force_tables)
                             {"t,a,b\n0,1,2\n1,2,3\n", "called 't' and 'rho'"},
                             {"0,abc\n1,2\n2,3\n", "line 1, column 2"},
                             {"0,1\n1,inf\n", "line 2, column 2"},
+                            {"depth,T\n0,1\n1,2\n", "could each hold the times"},
+                            {"year,month,rho\n1,1,2\n2,2,3\n", "2 columns could hold the times"},
+                            {"t,F\n2021-02-28,1\n2021-02-29,2\n", "'2021-02-29' is not a date"},
+                            {"t,F\n2021-02-01 00:00,1\n2021-02-02 00:00Z,2\n", "has a time zone"},
+                            {"t,F\n01/02/2021,1\n02/02/2021,2\n", "needs a number"},
                             {"t,F\n0,1\n", "from 2 to"}};
     for (int i = 0; i < COUNT(wrong); i++)
         assert_outcome(wrong[i], load_force_table(solver, "rho", text_file(wrong[i].text)),
                        SHOAL_ERROR_INPUT);
+}
+
+static shoal_code load_chosen(const char *text, const char *choice)
+{
+    char value[4200];
+    (void)snprintf(value, sizeof value, "rho=table:%s:%s", text_file(text), choice);
+    renew_solver();
+    return shoal_solver_set_option(solver, "force", value);
+}
+
+TEST(the_columns_of_a_force_can_be_chosen)
+{
+    const char *const good[][2] = {
+        {"Year,Mean,Uncertainty\n1959,5,0.1\n1960,-1,0.1\n", "time=Year,value=Mean"},
+        {"Year,Mean,Uncertainty\n1959,5,0.1\n1960,-1,0.1\n", "value=mean"},
+        {"5 1959 0\n-1 1960 0\n", "value=1,time=2"},
+        {"site,kind,t,\"a, b: c (K)\",when\nx,y,0,5,1959\nx,y,1,-1,1960\n", "time=when,value=a, b: c (K)"},
+        {"t,T,x\n5,1959,0\n-1,1960,0\n", "time=T,value=t"}};
+    for (int i = 0; i < COUNT(good); i++) {
+        assert_outcome((Sample){good[i][0], "read 2 values"}, load_chosen(good[i][0], good[i][1]), SHOAL_OK);
+        const Forcing *force = &solver->settings.forcings[0];
+        assert_memory_equal(force->times.values, ((const double[]){1959, 1960}), 2 * sizeof(double));
+        assert_memory_equal(force->values.values, ((const double[]){5, -1}), 2 * sizeof(double));
+    }
+    assert_fails(load_chosen(good[0][0], "value=Maen"), SHOAL_ERROR_INPUT,
+                 "give 'Year', 'Mean', 'Uncertainty', or");
+    assert_fails(load_chosen(good[0][0], "time=2,value=Mean"), SHOAL_ERROR_INPUT, "no column 'Mean' to take");
+    assert_fails(load_chosen(good[0][0], "time=4"), SHOAL_ERROR_INPUT, "from 1 to 3");
+    assert_fails(load_chosen(good[0][0], "time=1,time=2"), SHOAL_ERROR_USAGE, "time needs one column");
+    assert_fails(load_chosen(good[0][0], "time=,value=2"), SHOAL_ERROR_USAGE, "time needs one column");
 }
 
 int main(void) { return test_run(open_model, close_model); }

@@ -1,4 +1,5 @@
 /* The CPU back end: kernels are shared objects, and a launch is a call on each of the pool's threads. */
+#include "base/cgroup.h"
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/util.h"
@@ -36,6 +37,12 @@ static shoal_code cpu_begin(Device *device)
 }
 
 static void cpu_end(Device *device) { (void)device; }
+
+static shoal_code cpu_bind(Device *device)
+{
+    (void)device;
+    return SHOAL_OK;
+}
 
 static shoal_code cpu_load(Device *device, const Recipe *recipe, Text *notices, Module **module)
 {
@@ -139,6 +146,8 @@ static const DeviceOps cpu_ops = {
     .close = cpu_close,
     .begin = cpu_begin,
     .end = cpu_end,
+    .unbind = cpu_end,
+    .bind = cpu_bind,
     .load = cpu_load,
     .unload = cpu_unload,
     .find = cpu_find,
@@ -155,15 +164,13 @@ static const DeviceOps cpu_ops = {
     .wait = cpu_wait,
 };
 
-/* The cores that the scheduler, and a container's quota, let this process use. */
+/* The cores that the scheduler, and the quota of a container or a job, let this process use. */
 static int usable_cores(void)
 {
     cpu_set_t set;
-    int64_t period = 0;
     const int64_t cores =
         sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : sysconf(_SC_NPROCESSORS_ONLN);
-    const int64_t quota = read_number("/sys/fs/cgroup/cpu.max", &period);
-    return (int)max_i64(1, quota > 0 && period > 0 ? min_i64(cores, divide_up(quota, period)) : cores);
+    return (int)max_i64(1, min_i64(cores, cgroup_cores("")));
 }
 
 void cpu_describe(shoal_device *description)

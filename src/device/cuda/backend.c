@@ -57,12 +57,23 @@ static shoal_code set_cancel_word(Gpu *gpu, int32_t value)
     return cuda_check(cuda.stream_wait(gpu->control), "take a flag");
 }
 
+static shoal_code gpu_bind(Device *device)
+{
+    return cuda_check(cuda.context_push(gpu_of(device)->context), "be selected");
+}
+
+static void gpu_unbind(Device *device)
+{
+    (void)device;
+    cuda_pop_context();
+}
+
 static shoal_code gpu_begin(Device *device)
 {
     Gpu *gpu = gpu_of(device);
     device->kernel_seconds = device->compile_seconds = gpu->busy_until = 0;
     gpu->has_origin = false;
-    return cuda_check(cuda.context_push(gpu->context), "be selected");
+    return gpu_bind(device);
 }
 
 /* Work that is still queued here has been given up, so it is told to stop. */
@@ -245,6 +256,8 @@ static const DeviceOps gpu_ops = {
     .close = gpu_close,
     .begin = gpu_begin,
     .end = gpu_end,
+    .unbind = gpu_unbind,
+    .bind = gpu_bind,
     .load = gpu_load,
     .unload = gpu_unload,
     .find = gpu_find,
@@ -280,17 +293,20 @@ static shoal_code create_queues(Gpu *gpu)
 
 static shoal_code connect_gpu(Gpu *gpu, int index)
 {
-    int handle = 0, shared = 0, threads = 0;
+    int handle = 0, shared = 0, threads = 0, watchdog = 0;
     TRY(cuda_describe(index, &gpu->device.description));
+    compile_gpu_for_driver(cuda_driver_major());
     TRY(compile_gpu_ready(gpu->device.description.capability));
     TRY(cuda_check(cuda.device_get(&handle, index), "be opened"));
     TRY(cuda_check(cuda.device_attribute(&shared, DEVICE_MAX_SHARED, handle), "be opened"));
     TRY(cuda_check(cuda.device_attribute(&threads, DEVICE_THREADS_PER_MULTIPROCESSOR, handle), "be opened"));
     TRY(cuda_check(cuda.device_attribute(&gpu->device.cache_bytes, DEVICE_L2_BYTES, handle), "be opened"));
+    TRY(cuda_check(cuda.device_attribute(&watchdog, DEVICE_KERNEL_TIMEOUT, handle), "be opened"));
     TRY(cuda_check(cuda.context_retain(&gpu->context, handle), "be opened"));
     TRY(gpu_begin(&gpu->device));
     gpu->stack =
         (StackClaim){.context = gpu->context, .threads = (int64_t)threads * gpu->device.description.units};
+    gpu->device.watchdog = watchdog != 0;
     gpu->device.max_shared = (size_t)shared;
     const shoal_code code = create_queues(gpu);
     cuda_pop_context();

@@ -7,10 +7,12 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 Driver cuda;
 
 static int gpus;
+static pid_t process;     /* that loaded the driver */
 static char absence[256]; /* why there is no GPU */
 
 static const char *describe_result(int result)
@@ -41,6 +43,7 @@ static void load_driver(void)
 #undef FIND
     if (!whole)
         return;
+    process = getpid();
     int result = cuda.init(0);
     if (result == 0)
         result = cuda.device_count(&gpus);
@@ -52,8 +55,20 @@ shoal_code cuda_check(int result, const char *action)
 {
     if (result == 0)
         return SHOAL_OK;
+    if (result == CUDA_LAUNCH_TIMEOUT)
+        return FAIL(
+            SHOAL_ERROR_DEVICE,
+            "the GPU drives a display, and has killed a kernel that ran for too long: use a GPU without "
+            "a display, --backend cpu, a smaller --batch, or shorter spans with --continue");
     return FAIL(result == CUDA_OUT_OF_MEMORY ? SHOAL_ERROR_MEMORY : SHOAL_ERROR_DEVICE,
                 "the GPU cannot %s: %s", action, describe_result(result));
+}
+
+int cuda_driver_major(void)
+{
+    int version = 0;
+    cuda.version(&version);
+    return version / 1000;
 }
 
 int64_t cuda_free_memory(void)
@@ -73,8 +88,12 @@ shoal_code shoal_gpu_count(int *count)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_driver);
+    const bool forked = gpus > 0 && process != getpid();
     if (count)
-        *count = gpus;
+        *count = forked ? 0 : gpus;
+    if (forked)
+        return FAIL(SHOAL_ERROR_DEVICE,
+                    "CUDA does not work in a process that was forked after its parent used it");
     return gpus > 0 ? SHOAL_OK : FAIL(SHOAL_ERROR_DEVICE, "%s", absence);
 }
 

@@ -10,8 +10,10 @@ enum {
     CUDA_INVALID_VALUE = 1,
     CUDA_OUT_OF_MEMORY = 2,
     CUDA_NOT_READY = 600,
+    CUDA_LAUNCH_TIMEOUT = 702,
 
     DEVICE_MULTIPROCESSORS = 16,
+    DEVICE_KERNEL_TIMEOUT = 17,
     DEVICE_L2_BYTES = 38,
     DEVICE_THREADS_PER_MULTIPROCESSOR = 39,
     DEVICE_CAPABILITY_MAJOR = 75,
@@ -32,6 +34,7 @@ enum {
 /* F(member, symbol, parameters). Device addresses travel as pointers, which have their size. */
 #define DRIVER_FUNCTIONS(F)                                                                                  \
     F(init, cuInit, unsigned)                                                                                \
+    F(version, cuDriverGetVersion, int *)                                                                    \
     F(error_string, cuGetErrorString, int, const char **)                                                    \
     F(device_count, cuDeviceGetCount, int *)                                                                 \
     F(device_get, cuDeviceGet, int *, int)                                                                   \
@@ -80,6 +83,9 @@ extern Driver cuda;
 
 /* Turns a driver's result into a code and a message: "the GPU cannot `action`: why". */
 shoal_code cuda_check(int result, const char *action);
+
+/* The newest major version of CUDA that the driver runs, such as 12. */
+int cuda_driver_major(void);
 
 /* Both act on the current context. */
 int64_t cuda_free_memory(void);
