@@ -13,10 +13,12 @@
     for (int f = 0; f < SHOAL_N_FORCES; f++)
 #define FORCE_CAPACITY (SHOAL_N_FORCES + !SHOAL_N_FORCES)
 #define MAY_EXCHANGE SHOAL_NETWORK
+#define MAY_STOP SHOAL_STOPS
 #else
 #define EACH_FORCE(f, timeline) for (int f = 0; f < (timeline)->force_count; f++)
 #define FORCE_CAPACITY LAUNCH_FORCES
 #define MAY_EXCHANGE 1
+#define MAY_STOP 1
 #endif
 
 /* The sources of boundaries, each with a member of BoundaryCounts. A row is (next, pass, action):
@@ -57,16 +59,21 @@ SHOAL_INLINE Instant instant_after(const Timeline *timeline, double elapsed)
     return instant;
 }
 
+SHOAL_INLINE int has_stop_ahead(const Timeline *timeline, const BoundaryCounts *passed)
+{
+    return MAY_STOP && passed->stops < timeline->stop_count;
+}
+
 SHOAL_INLINE Instant stop_instant(const Timeline *timeline, const BoundaryCounts *passed)
 {
     const Instant none = {infinity(), infinity()};
-    return passed->stops < timeline->stop_count ? instant_at_time(timeline, timeline->stops[passed->stops])
-                                                : none;
+    return has_stop_ahead(timeline, passed) ? instant_at_time(timeline, timeline->stops[passed->stops])
+                                            : none;
 }
 
 SHOAL_INLINE void next_stop(const Timeline *timeline, const BoundaryCounts *passed, Instant *next)
 {
-    if (passed->stops < timeline->stop_count &&
+    if (has_stop_ahead(timeline, passed) &&
         !has_reached(timeline->t0, stop_instant(timeline, passed).elapsed, next->elapsed))
         *next = stop_instant(timeline, passed);
 }
@@ -74,7 +81,7 @@ SHOAL_INLINE void next_stop(const Timeline *timeline, const BoundaryCounts *pass
 SHOAL_INLINE int32_t pass_stops(const Timeline *timeline, BoundaryCounts *passed, double now, int32_t count,
                                 double *time)
 {
-    for (; passed->stops < timeline->stop_count &&
+    for (; has_stop_ahead(timeline, passed) &&
            has_reached(timeline->t0, now, stop_instant(timeline, passed).elapsed);
          passed->stops++, count++)
         *time = timeline->stops[passed->stops];

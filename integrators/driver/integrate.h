@@ -25,7 +25,6 @@
 #include "driver/advance.h"
 #include "driver/blocked_steps.h"
 #include "driver/refill.h"
-#include "state/layout.h"
 
 #if SHOAL_N_WIENER && SHOAL_ADAPTIVE
 #define STEP_END node_end
@@ -144,7 +143,6 @@ INLINE void init_lanes(const Arguments *arguments, LaneState *state)
 
 BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, LEAST_BLOCKS))
 {
-    assume_layout(arguments);
     LaneState states[VECTORS];
     Step steps[VECTORS];
     PLACE_STAGES(steps);

@@ -40,7 +40,7 @@ INLINE void start_item(const Arguments *arguments, LaneState *state, int l, uint
     begin_schedule(launch, arguments, state, l, p);
     if (is_resuming(launch) && wanted && !is_abandoned(launch, traj))
         resume(launch, state, l);
-    else if (launch->start)
+    else if (is_continuing(launch))
         load_state(state, l, launch->start);
     else
         set_initial_state(arguments, state, l, p);

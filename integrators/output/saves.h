@@ -16,18 +16,18 @@ INLINE void store_value(void *field, int64_t index, real value)
 /* The index of the lane's next row, in a field of trajectory x time x agent x component. */
 INLINE int64_t next_row(const Launch *launch, const TrajectoryState *traj)
 {
-    const int64_t row = row_of(launch, traj) * launch->save_count + traj->save;
+    const int64_t row = row_of(launch, traj) * save_count(launch) + traj->save;
     return SHOAL_NETWORK ? row * launch->agents + agent_of(launch, traj) : row;
 }
 
 INLINE void write_component(const Arguments *arguments, int64_t row, int component, real value)
 {
     const Launch *launch = &arguments->launch;
-    const int column = arguments->columns[component];
+    const int column = column_of(arguments, component);
     if (column >= WATCHED_COLUMN_0)
-        store_value(launch->watched, row * launch->watched_width + (column - WATCHED_COLUMN_0), value);
+        store_value(launch->watched, row * watched_width(launch) + (column - WATCHED_COLUMN_0), value);
     else if (column != UNSAVED)
-        store_value(launch->state, row * launch->state_width + column, value);
+        store_value(launch->state, row * state_width(launch) + column, value);
 }
 
 INLINE void write_save(const Arguments *arguments, TrajectoryState *traj, Sample *sample)
@@ -77,8 +77,9 @@ INLINE void save_present(const Arguments *arguments, LaneState *state, int l)
 {
     const Launch *launch = &arguments->launch;
     TrajectoryState *traj = &state->traj[l];
-    while (traj->save < launch->save_count &&
-           has_reached(launch->timeline.t0, traj->t_base, launch->saves[traj->save])) {
+    while (traj->save < save_count(launch) &&
+           has_reached(launch->timeline.t0, traj->t_base,
+                       SHOAL_INTERPOLATES ? launch->saves[traj->save] : end_of(launch, traj).elapsed)) {
         Sample sample;
         sample_present(state, l, 0, &sample);
         write_save(arguments, traj, &sample);
@@ -87,14 +88,14 @@ INLINE void save_present(const Arguments *arguments, LaneState *state, int l)
 
 INLINE void save_unreached(const Launch *launch, TrajectoryState *traj)
 {
-    for (; traj->save < launch->save_count; traj->save++) {
+    for (; traj->save < save_count(launch); traj->save++) {
         const int64_t row = next_row(launch, traj);
         ROLLED
-        for (int column = 0; column < launch->state_width; column++)
-            store_value(launch->state, row * launch->state_width + column, (real)missing());
+        for (int column = 0; column < state_width(launch); column++)
+            store_value(launch->state, row * state_width(launch) + column, (real)missing());
         ROLLED
-        for (int column = 0; column < launch->watched_width; column++)
-            store_value(launch->watched, row * launch->watched_width + column, (real)missing());
+        for (int column = 0; column < watched_width(launch); column++)
+            store_value(launch->watched, row * watched_width(launch) + column, (real)missing());
     }
 }
 

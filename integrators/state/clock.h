@@ -2,7 +2,7 @@
 #ifndef SHOAL_STATE_CLOCK_H
 #define SHOAL_STATE_CLOCK_H
 
-#include "state/lane_state.h"
+#include "state/layout.h"
 
 /* Whole steps in a fixed-step segment: few enough that the clock counts them exactly. */
 #define SEGMENT_STEPS (SHOAL_SINGLE ? 1 << 10 : 1 << 20)
@@ -12,9 +12,9 @@
 
 INLINE Instant end_of(const Launch *launch, const TrajectoryState *traj)
 {
-    const double t1 = launch->t1_column < 0
+    const double t1 = t1_column(launch) < 0
                           ? launch->timeline.t1
-                          : launch->inputs[row_of(launch, traj) * launch->input_count + launch->t1_column];
+                          : launch->inputs[row_of(launch, traj) * input_count(launch) + t1_column(launch)];
     return instant_at_time(&launch->timeline, t1);
 }
 
@@ -64,7 +64,7 @@ INLINE double elapsed_in(const LaneState *state, const Step *step, int l, real f
 /* These two are elapsed, and infinite after the last. */
 INLINE double next_save(const Launch *launch, const TrajectoryState *traj)
 {
-    return traj->save < launch->save_count ? launch->saves[traj->save] : infinity();
+    return traj->save < save_count(launch) ? launch->saves[traj->save] : infinity();
 }
 
 INLINE double next_observation(const Launch *launch, const LaneState *state, int l)

@@ -9,24 +9,24 @@
 #if ON_GPU
 TABLE int16_t known_sources[] = {SHOAL_SOURCES};
 TABLE int16_t known_columns[] = {SHOAL_COLUMNS};
-
-INLINE void assume_layout(const Arguments *arguments)
-{
-    const Launch *launch = &arguments->launch;
-    EACH_INDEX (slot, SHOAL_N_PARAMS + MODEL_DIM)
-        __builtin_assume(arguments->sources[slot] == known_sources[slot]);
-    EACH_INDEX (component, COMPONENTS)
-        __builtin_assume(arguments->columns[component] == known_columns[component]);
-    __builtin_assume(launch->input_count == SHOAL_INPUT_COUNT);
-    __builtin_assume(launch->state_width == SHOAL_STATE_WIDTH);
-    __builtin_assume(launch->watched_width == SHOAL_WATCHED_WIDTH);
-    __builtin_assume(launch->t1_column == SHOAL_T1_COLUMN);
-    __builtin_assume(SHOAL_STOPS || launch->timeline.stop_count == 0);
-    __builtin_assume(SHOAL_CONTINUES || launch->start == 0);
-    __builtin_assume(SHOAL_INTERPOLATES || launch->save_count == 1);
-}
+#define LAYOUT(known, given) ((void)(given), known)
 #else
-#define assume_layout(arguments) (void)0
+#define LAYOUT(known, given) (given)
 #endif
+
+INLINE int source_of(const Arguments *arguments, int slot)
+{
+    return LAYOUT(known_sources[slot], arguments->sources[slot]);
+}
+INLINE int column_of(const Arguments *arguments, int component)
+{
+    return LAYOUT(known_columns[component], arguments->columns[component]);
+}
+INLINE int input_count(const Launch *launch) { return LAYOUT(SHOAL_INPUT_COUNT, launch->input_count); }
+INLINE int state_width(const Launch *launch) { return LAYOUT(SHOAL_STATE_WIDTH, launch->state_width); }
+INLINE int watched_width(const Launch *launch) { return LAYOUT(SHOAL_WATCHED_WIDTH, launch->watched_width); }
+INLINE int t1_column(const Launch *launch) { return LAYOUT(SHOAL_T1_COLUMN, launch->t1_column); }
+INLINE int save_count(const Launch *launch) { return SHOAL_INTERPOLATES ? launch->save_count : 1; }
+INLINE int is_continuing(const Launch *launch) { return LAYOUT(SHOAL_CONTINUES, launch->start != 0); }
 
 #endif

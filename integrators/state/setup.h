@@ -3,15 +3,16 @@
 #define SHOAL_STATE_SETUP_H
 
 #include "state/equations.h"
+#include "state/layout.h"
 
 INLINE real input_value(const Arguments *arguments, const TrajectoryState *traj, int slot)
 {
     const Launch *launch = &arguments->launch;
-    const int source = arguments->sources[slot];
+    const int source = source_of(arguments, slot);
     if (SHOAL_NETWORK && source >= FROM_AGENT_COLUMN_0)
         return (real)launch
             ->agent_inputs[(int64_t)traj->item * launch->agent_input_count + (source - FROM_AGENT_COLUMN_0)];
-    return source >= 0 ? (real)launch->inputs[row_of(launch, traj) * launch->input_count + source]
+    return source >= 0 ? (real)launch->inputs[row_of(launch, traj) * input_count(launch) + source]
                        : arguments->values[slot];
 }
 
@@ -53,7 +54,7 @@ INLINE void set_initial_state(const Arguments *arguments, LaneState *state, int 
     EACH_MODEL_STATE (i) {
         const int slot = SHOAL_N_PARAMS + i;
         LANE(state->y[i], l) =
-            arguments->sources[slot] == FROM_MODEL ? y[i] : input_value(arguments, &state->traj[l], slot);
+            source_of(arguments, slot) == FROM_MODEL ? y[i] : input_value(arguments, &state->traj[l], slot);
     }
 }
 

@@ -106,9 +106,6 @@ INLINE void test_adaptive(const Arguments *arguments, const LaneState *state, St
 {
     ints top = splat_int(0);
     ints level = error_norm(arguments, step->error, step->y, &top) >> LEVEL_SHIFT;
-#ifdef TAYLOR
-    level += step->penalty;
-#endif
 #ifdef COARSE_ERROR
     /* Hairer's e5^2 / sqrt(e5^2 + e3^2 / 100), with the larger term for the sum. */
     const ints coarse = error_norm(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;

@@ -88,7 +88,8 @@ INLINE void sum_series(const Step *step, int i, lanes *change, lanes *rate)
     *rate = fma_lanes(derivative, step->span, sum);
 }
 
-/* A step that follows a rejection, or crosses a branch, may not be smooth. Its defect is charged in full. */
+/* A step that follows a rejection, or crosses a branch, may not be smooth. Its defect is then taken to
+ * grow linearly, and not as a high power. */
 INLINE void add_last_term(const LaneState *state, Step *step, lanes unit)
 {
     lanes y[LOCAL_DIM], change[LOCAL_DIM], rate[LOCAL_DIM], slope[LOCAL_DIM];
@@ -97,7 +98,8 @@ INLINE void add_last_term(const LaneState *state, Step *step, lanes unit)
         y[i] = fma_lanes(change[i], step->span, state->y[i]);
     }
     derivative(state, step->end, y, slope);
-    const lanes share = step->span * splat((real)(1.0 / ORDER));
+    const mask doubted = step->crossing | (state->control.last_error == splat_int(AFTER_REJECTION));
+    const lanes share = step->span * vselect(doubted, splat((real)0.5), splat((real)(1.0 / ORDER)));
     EACH_STATE (i) {
         const lanes last = step->k[DEGREE][i] = share * fma_lanes(unit, slope[i], -rate[i]);
         step->error[i] = abs_lanes(last);
@@ -108,9 +110,6 @@ INLINE void add_last_term(const LaneState *state, Step *step, lanes unit)
             step->remainder[i] = increment - (step->y[i] - state->y[i]);
         }
     }
-    const mask doubted = step->crossing | (state->control.last_error == splat_int(AFTER_REJECTION));
-    step->penalty =
-        vselect_int(doubted, splat_int((log_of(ORDER) - LOG_OF_ONE) >> LEVEL_SHIFT), splat_int(0));
 }
 
 INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *step)

@@ -99,7 +99,6 @@ static void define_layout(const Plan *plan, Text *macros)
     define(macros, "STATE_WIDTH", launch->state_width);
     define(macros, "WATCHED_WIDTH", launch->watched_width);
     define(macros, "T1_COLUMN", launch->t1_column);
-    define(macros, "STOPS", plan->settings->stops.count > 0);
     define(macros, "CONTINUES", plan->settings->continuation.read != NULL);
 }
 
@@ -132,6 +131,7 @@ static void define_all(const Stepper *stepper, const Device *device, Text *macro
     define(macros, "INTERPOLATES",
            !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0 ||
                plan->launch.observations.group_count > 0);
+    define(macros, "STOPS", !gpu || plan->settings->stops.count > 0);
     if (!gpu)
         return;
     define(macros, "BLOCK", stepper->grid.block);

@@ -66,7 +66,13 @@ static void check_orders(shoal_family family, const char *defines, double noise)
     for (int64_t i = 0; (method = shoal_method_get(i)); i++) {
         if (method->family != family)
             continue;
-        Run run = run_open("spiral.c", "%s --method %s", defines, method->name);
+        Run run = run_open("spiral.c", "%s --method %s %s", defines, method->name,
+                           method->order ? "" : "--order 6");
+        const shoal_plan *plan = NULL;
+        run_apply(&run, "--time 0:2 --dt 1");
+        assert_ok(shoal_solver_plan(run.solver, &plan));
+        const shoal_method planned = *plan->method;
+        method = &planned;
         for (int drift = 0; drift <= 1; drift++) {
             const double step = measured_order(&run, global_error, drift, noise);
             const double inside = measured_order(&run, interpolation_error, drift, noise) - 1;

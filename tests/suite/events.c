@@ -1,7 +1,7 @@
 /* Events, observables and summaries, against closed forms. */
 #include "support.h"
 
-static const char *const methods[] = {"rkf45", "dop853", "rodas4", "rk4 --dt 0.37"};
+static const char *const methods[] = {"rkf45", "dop853", "rodas4", "rk4 --dt 0.37", "taylor"};
 
 static int64_t count_of(const Run *run, const char *path) { return *(const int64_t *)run_array(run, path); }
 

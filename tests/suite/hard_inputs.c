@@ -6,8 +6,8 @@
 
 enum { LINEAR, CONSTANT, INVERSE, ROOT, SQUARE, OSCILLATOR, PULSE, FENCED };
 
-static const char *const adaptive[] = {"rkf45",  "ck45",  "dopri5", "tsit5",
-                                       "dop853", "ros23", "rodas4", "rodas5p"};
+static const char *const adaptive[] = {"rkf45", "ck45",   "dopri5",  "tsit5", "dop853",
+                                       "ros23", "rodas4", "rodas5p", "taylor"};
 
 /* Columns for all inputs, and saves, so that a GPU needs one kernel for each method. */
 static Run open_case(const char *method, int kind, double y0, double p)

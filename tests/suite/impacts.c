@@ -3,8 +3,10 @@
 
 #include <string.h>
 
-static const char *const methods[] = {"rkf45",  "ck45",  "dopri5", "tsit5",
-                                      "dop853", "ros23", "rodas4", "rodas5p"};
+static const char *const methods[] = {"rkf45", "ck45",   "dopri5",  "tsit5", "dop853",
+                                      "ros23", "rodas4", "rodas5p", "taylor"};
+enum { RODAS5P = 7 };
+#define METHODS (COUNT(methods) - test_opaque) /* taylor needs the graph */
 
 /* As in jumps.c. */
 enum { COUNTER, SPIKES, DIP };
@@ -50,7 +52,7 @@ static int64_t check_random_floors(Run *run, int64_t members, double rounding)
 TEST(no_ball_falls_through_its_floor)
 {
     const bool gpu = !strcmp(test_backend, "gpu");
-    for (int m = 0; m < COUNT(methods); m++) {
+    for (int m = 0; m < METHODS; m++) {
         Run run = run_open("shaken_floor.c", "--method %s", methods[m]);
         check_fixed_floor(&run);
         const int64_t members = gpu || m == 0 ? 100000 : 4000;
@@ -61,7 +63,7 @@ TEST(no_ball_falls_through_its_floor)
 
 TEST(nor_in_single_precision)
 {
-    for (int m = 0; m < COUNT(methods); m += COUNT(methods) - 1) {
+    for (int m = 0; m < METHODS; m += m == 0 ? RODAS5P : 1) {
         Run run = run_open("shaken_floor.c", "--method %s --precision f32 --rtol 1e-4", methods[m]);
         assert_in_range(check_random_floors(&run, 100000, 2e-5), 30000, 100000);
         run_close(&run);
@@ -70,7 +72,7 @@ TEST(nor_in_single_precision)
 
 TEST(a_run_that_stopped_at_a_bounce_can_be_continued)
 {
-    for (int m = 0; m < COUNT(methods); m++) {
+    for (int m = 0; m < METHODS; m++) {
         const char *path = scratch_path(methods[m]);
         Run run = run_open("shaken_floor.c",
                            "--method %s --sweep e=0.3,0.8 --sweep level=0,1 --sweep drop=1:2:250 "
@@ -117,7 +119,7 @@ static void check_spikes(Run *run)
 
 TEST(counters_dips_and_spikes_are_all_found)
 {
-    for (int m = 0; m < COUNT(methods); m++) {
+    for (int m = 0; m < METHODS; m++) {
         Run run = run_open("jumps.c", "--method %s", methods[m]);
         check_counter(&run);
         check_dips(&run);

@@ -63,6 +63,12 @@ TEST(a_chaotic_pendulum)
     expect_same_in_every_form("pendulum", "--time 0:500 --sweep amplitude=1.08:1.5:1000 --method tsit5");
 }
 
+TEST(taylor_series_with_branches)
+{
+    expect_same_in_every_form(source_path("tests/models/series.c"),
+                              "-D BRANCHES --time 0:7 --sweep a=0.3:2.9:1000 --method taylor");
+}
+
 TEST(a_stiff_neuron)
 {
     expect_same_in_every_form("hodgkin_huxley", "--time 0:30 --sweep current=7:40:1000 --method rodas4");

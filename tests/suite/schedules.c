@@ -192,11 +192,11 @@ TEST(random_regimens_match_the_closed_form_with_every_adaptive_method)
         if (!method->adaptive || method->family == SHOAL_STOCHASTIC)
             continue;
         /* A method of order 2 controls its error less well, and would take long. */
-        const double tolerance = method->order < 3 ? 1e-6 : 1e-9;
+        const double tolerance = method->order == 2 ? 1e-6 : 1e-9;
         draw_study((uint64_t)i + 1);
         Run run = open_study("");
         run_again(&run, "--method %s --rtol %g --atol %g", method->name, tolerance, tolerance);
-        assert_closed_form(&run, (method->order < 3 ? 300 : 30) * tolerance);
+        assert_closed_form(&run, (method->order == 2 ? 300 : 30) * tolerance);
         run_close(&run);
     }
 }

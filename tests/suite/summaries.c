@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static const char *const methods[] = {"rkf45",  "ck45",  "dopri5", "tsit5",
-                                      "dop853", "ros23", "rodas4", "rodas5p"};
+static const char *const methods[] = {"rkf45", "ck45",   "dopri5",  "tsit5", "dop853",
+                                      "ros23", "rodas4", "rodas5p", "taylor"};
 
 static double figure(const Run *run, const char *path, int64_t i)
 {

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-static const char *const methods[] = {"rkf45",  "ck45",  "dopri5", "tsit5",
-                                      "dop853", "ros23", "rodas4", "rodas5p"};
+static const char *const methods[] = {"rkf45", "ck45",   "dopri5",  "tsit5", "dop853",
+                                      "ros23", "rodas4", "rodas5p", "taylor"};
 enum { STATES = 7 };
 
 /* The time before `end` that lies between these two shares of each period. */
