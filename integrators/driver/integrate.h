@@ -133,10 +133,10 @@ INLINE void init_lanes(const Arguments *arguments, LaneState *state)
         splat((real)(arguments->launch.timeline.direction * arguments->launch.timeline.t0));
 }
 
-/* Where the stages are few and nothing else needs registers, a fourth block gains more than it spills. */
-#if SHOAL_TRACED && STAGES > 0 && !defined(GAMMA) && !SHOAL_N_WIENER && !SHOAL_INTERPOLATES &&               \
-    !INSPECTS_STEPS && !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
-#define LEAST_BLOCKS 4
+/* Where the stages are few and little else needs registers, another block gains more than it spills. */
+#if SHOAL_TRACED && STAGES > 0 && !defined(GAMMA) && !SHOAL_INTERPOLATES && !SHOAL_SCHEDULED &&              \
+    !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
+#define LEAST_BLOCKS (INSPECTS_STEPS ? 3 : 4)
 #else
 #define LEAST_BLOCKS 1
 #endif

@@ -13,10 +13,15 @@
 /* Attempts between looks at the cancel flag. */
 #define POLL_PERIOD (SYSTEM_DIM <= 64 ? 1024 : 16)
 
+/* One counter serves a few hundred million requests a second, which short trajectories would exceed. So a CPU
+ * thread takes many items at once, and so does a warp if its model is small. */
+#define CHUNK 128
+#define TAKES_CHUNKS (SYSTEM_DIM <= 8 && SHOAL_SLOPE_COST <= (STAGES > 0 ? 100 : 600))
+
 typedef struct WorkQueue {
     uint32_t total;
-    uint32_t next, end, chunk; /* a CPU thread takes many items at once, to use the counter less */
-    uint32_t attempts;         /* of the worker, since it last polled */
+    uint32_t next, end, chunk;
+    uint32_t attempts; /* of the worker, since it last polled */
     int opened, exhausted;
 } WorkQueue;
 
@@ -24,7 +29,7 @@ INLINE WorkQueue open_queue(const Launch *launch, Worker worker)
 {
     const uint32_t total = (uint32_t)(launch->count * launch->agents);
     const int64_t share = total / (16 * worker.count), min_chunk = SHOAL_AGREEMENT ? GROUP : LANES;
-    const WorkQueue queue = {total, 0, 0, (uint32_t)(share > 128 ? 128 : min_chunk), 0, 0, 0};
+    const WorkQueue queue = {total, 0, 0, (uint32_t)(share > CHUNK ? CHUNK : min_chunk), 0, 0, 0};
     return queue;
 }
 
@@ -41,12 +46,24 @@ INLINE ints take_items(const Launch *launch, WorkQueue *queue, mask idle)
         return (ints)item;
     }
     const uint32_t takers = __ballot_sync(WHOLE_WARP, idle), lane = threadIdx.x % 32;
-    uint32_t first = 0;
-    if (lane == 0)
-        first = (uint32_t)atomic_add(launch->next_item, __popc(takers));
-    first = __shfl_sync(WHOLE_WARP, first, 0);
-    queue->exhausted = any_lane(first + __popc(takers) >= queue->total);
-    return (ints)(first + __popc(takers & ((1U << lane) - 1)));
+    const uint32_t wanted = __popc(takers), rank = __popc(takers & ((1U << lane) - 1));
+    const uint32_t held = TAKES_CHUNKS ? queue->end - queue->next : 0;
+    uint32_t item = queue->next + rank;
+    queue->next += wanted;
+    if (!TAKES_CHUNKS || held < wanted) {
+        const int far_from_end =
+            (uint64_t)queue->end + 4 * CHUNK / 32 * gridDim.x * blockDim.x < queue->total;
+        const uint32_t count = TAKES_CHUNKS && far_from_end ? CHUNK : wanted - held;
+        uint32_t first = 0;
+        if (lane == 0)
+            first = (uint32_t)atomic_add(launch->next_item, count);
+        first = __shfl_sync(WHOLE_WARP, first, 0);
+        item = rank < held ? item : first + rank - held;
+        queue->next = first + wanted - held;
+        queue->end = first + count;
+    }
+    queue->exhausted = any_lane(queue->next >= queue->total);
+    return (ints)item;
 }
 #else
 INLINE ints take_items(const Launch *launch, WorkQueue *queue, mask idle)

@@ -52,11 +52,18 @@ static NodeId scaled(Graph *graph, NodeId a, double factor)
     return is_zero(graph, a) ? NODE_FALSE : times(graph, a, number_like(graph, a, factor));
 }
 
+/* Rates by the model's time take fewer operations. Floats lack the range for those, so theirs are by the unit
+ * of the series. This gives the node in the type of `like` if rates are `by_unit`, and else 1. */
+static NodeId factor_if(Series *s, bool by_unit, NodeId factor, NodeId like)
+{
+    return by_unit == (s->real == TYPE_F32) ? graph_convert(s->graph, s->graph->nodes[like].type, factor)
+                                            : number_like(s->graph, like, 1);
+}
+
 /* What turns the k-th rate into the k-th term. */
 static NodeId integrator(Series *s, NodeId like, int32_t k)
 {
-    const NodeId unit = graph_input(s->graph, OP_WEIGHT, s->real, 0);
-    return scaled(s->graph, graph_convert(s->graph, s->graph->nodes[like].type, unit), 1.0 / k);
+    return scaled(s->graph, factor_if(s, false, graph_input(s->graph, OP_WEIGHT, s->real, 0), like), 1.0 / k);
 }
 
 /* ---- Sums of products ---- */
@@ -271,6 +278,18 @@ static NodeId term_of_call(Series *s, NodeId id, int32_t k)
 
 /* ---- Nodes ---- */
 
+/* Term k - 1 of an input's derivative by the model's time. */
+static NodeId slope_of(Series *s, Node input, int32_t k)
+{
+    Graph *graph = s->graph;
+    if (input.op == OP_STATE)
+        return plus(graph, series_term(s, s->slope.ids[input.index], k - 1),
+                    k == 1 ? graph_input(graph, OP_VECTOR, s->real, input.index) : NODE_FALSE);
+    return k > 1                 ? NODE_FALSE
+           : input.op == OP_TIME ? graph_constant(graph, s->real, 1)
+                                 : graph_input(graph, OP_FORCE, s->real, s->forces + input.index);
+}
+
 static NodeId term_of(Series *s, NodeId id, int32_t k)
 {
     Graph *graph = s->graph;
@@ -280,7 +299,8 @@ static NodeId term_of(Series *s, NodeId id, int32_t k)
     case OP_TIME:
     case OP_FORCE:
     case OP_STATE:
-        return times(graph, find(s, id, k, RATE), integrator(s, id, k));
+        return times(graph, slope_of(s, node, k),
+                     scaled(graph, graph_input(graph, OP_WEIGHT, s->real, 0), 1.0 / k));
     case OP_NEGATE:
         return negated(graph, series_term(s, a, k));
     case OP_ADD:
@@ -307,20 +327,15 @@ static NodeId rate_of(Series *s, NodeId id, int32_t k)
 {
     Graph *graph = s->graph;
     const Node node = graph->nodes[id];
-    if (node.op == OP_STATE)
-        return plus(graph, series_term(s, s->slope.ids[node.index], k - 1),
-                    k == 1 ? graph_input(graph, OP_VECTOR, s->real, node.index) : NODE_FALSE);
-    if (node.op == OP_TIME || node.op == OP_FORCE)
-        return k > 1                ? NODE_FALSE
-               : node.op == OP_TIME ? number_like(graph, id, 1)
-                                    : graph_input(graph, OP_FORCE, s->real, s->forces + node.index);
+    if (node.op == OP_STATE || node.op == OP_TIME || node.op == OP_FORCE)
+        return times(graph, slope_of(s, node, k),
+                     factor_if(s, true, graph_input(graph, OP_WEIGHT, s->real, 0), id));
     if (node.op == OP_CALL && !is_root(&node) && !is_piecewise_linear(&node)) {
         const Term rate = rate_of_call(s, id, k);
         return times(graph, rate.rest, rate.coefficient);
     }
     const NodeId inverse_unit = graph_input(graph, OP_VECTOR, s->real, s->slope.count);
-    return times(graph, series_term(s, id, k),
-                 scaled(graph, graph_convert(graph, node.type, inverse_unit), k));
+    return times(graph, series_term(s, id, k), scaled(graph, factor_if(s, false, inverse_unit, id), k));
 }
 
 static NodeId find(Series *s, NodeId id, int32_t k, Kind kind)

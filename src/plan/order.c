@@ -8,8 +8,8 @@
 /* A step takes about order^2 / 2 operations for each series, and compiling takes time in proportion. */
 enum { MAX_OPERATIONS = 1 << 16 };
 
-/* The bytes of a GPU thread's registers that series can have. Spilling some costs less than a low order. */
-enum { REGISTER_BYTES = 960, LOWEST_TO_FIT = 8 };
+/* Twice a GPU thread's registers: spilling up to half of the series costs less than a lower order. */
+enum { REGISTER_BYTES = 2048, LOWEST_TO_FIT = 8 };
 
 static int highest_order(int32_t series)
 {
@@ -31,8 +31,8 @@ static double tolerance_of(const Plan *plan)
 static int best_order(const Plan *plan, int32_t series)
 {
     const int fitting = REGISTER_BYTES / (series * (plan->view.precision == SHOAL_F32 ? 4 : 8));
-    const double wanted = fmax(rint(4 - log(tolerance_of(plan)) / 2), 6);
-    return (int)fmin(fmin(wanted, fmax(fitting, fmax(0.75 * wanted, LOWEST_TO_FIT))), highest_order(series));
+    const double wanted = fmax(rint(5.5 - log(tolerance_of(plan)) / 2), 6);
+    return (int)fmin(fmin(wanted, fmax(fitting, fmax(0.6 * wanted, LOWEST_TO_FIT))), highest_order(series));
 }
 
 shoal_code plan_order(Plan *plan)
