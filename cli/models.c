@@ -75,6 +75,18 @@ static void say_group(const shoal_model *model, shoal_group group, const char *t
     }
 }
 
+static void say_algebraic(const shoal_model *model)
+{
+    const bool *algebraic = shoal_model_algebraic(model);
+    if (!algebraic)
+        return;
+    say("%-11s", "Algebraic");
+    for (int64_t i = 0; i < shoal_model_count(model, SHOAL_STATE); i++)
+        if (algebraic[i])
+            say("  %s", shoal_model_label(model, SHOAL_STATE, i));
+    say("\n");
+}
+
 static void say_functions(const shoal_hooks *hooks)
 {
 #define HOOK(name) say("%s", hooks->name ? "  " #name : "");
@@ -99,6 +111,7 @@ static void describe(const shoal_model *model)
     const shoal_builtin *builtin = find_builtin(shoal_model_name(model), &unused);
     say("%s%s%s\n", shoal_model_name(model), builtin ? ": " : "", builtin ? builtin->summary : "");
     say_group(model, SHOAL_STATE, "States", state, NULL);
+    say_algebraic(model);
     say_group(model, SHOAL_PARAM, "Parameters", params, defaults);
     say_group(model, SHOAL_NOISE, "Noises", NULL, NULL);
     say_group(model, SHOAL_OBSERVABLE, "Observables", NULL, NULL);
@@ -124,6 +137,23 @@ static int say_tracing(const shoal_model *model)
     return EXIT_DONE;
 }
 
+/* Silent if nothing prevents them. */
+static int say_sensitivities(const shoal_model *model)
+{
+    const shoal_hooks *hooks = shoal_model_hooks(model);
+    const char *obstacle = NULL;
+    const shoal_code code = shoal_model_sensitivity_obstacle(model, &obstacle);
+    if (code)
+        return complain_of(code);
+    if (hooks->diffusion || hooks->noise)
+        obstacle = "the model has white noise";
+    else if (!hooks->rhs)
+        obstacle = "the model only exchanges";
+    if (obstacle)
+        say("%-13sno --sensitivity: %s\n", "Derivatives", obstacle);
+    return EXIT_DONE;
+}
+
 static int show(const Arguments *arguments, __attribute__((unused)) const void *context)
 {
     if (arguments->operand_count == 0)
@@ -138,7 +168,9 @@ static int show(const Arguments *arguments, __attribute__((unused)) const void *
         return complain_of(code);
     notify("", shoal_model_warnings(model));
     describe(model);
-    const int status = say_tracing(model);
+    int status = say_tracing(model);
+    if (status == EXIT_DONE)
+        status = say_sensitivities(model);
     shoal_model_free(model);
     return status;
 }

@@ -28,6 +28,10 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
 #define SHOAL_OBSERVABLES(...) SHOAL_GROUP(Observables, __VA_ARGS__)
 #define SHOAL_EVENTS(...) SHOAL_GROUP(Events, __VA_ARGS__)
 
+/* Names the states, or arrays of them, for which `rhs` gives a residual that must be 0, and not a derivative.
+ * Their starting values are guesses. The system must have index 1. */
+#define SHOAL_ALGEBRAIC(...) SHOAL_LIST(algebraic, __VA_ARGS__)
+
 #define SHOAL_STRUCT(Type, ...)                                                                              \
     struct Type {                                                                                            \
         real __VA_ARGS__;                                                                                    \
@@ -43,6 +47,7 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
 #define SHOAL_HOOK
 #endif
 #define SHOAL_DESCRIBE(Type, ...) struct Type
+#define SHOAL_LIST(name, ...) struct State
 #define SHOAL_DECLARE_JACOBIAN
 #else
 /* Compiled alone, a model exports its functions, and the text and size of each struct. */
@@ -50,6 +55,7 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
 #define SHOAL_DESCRIBE(Type, ...)                                                                            \
     SHOAL_HOOK const uint64_t shoal_bytes_##Type = sizeof(Type);                                             \
     SHOAL_HOOK const char shoal_members_##Type[] = #__VA_ARGS__
+#define SHOAL_LIST(name, ...) SHOAL_HOOK const char shoal_members_##name[] = #__VA_ARGS__
 #define SHOAL_DECLARE_JACOBIAN                                                                               \
     SHOAL_HOOK void jacobian(real, const State *, const Params *, real[][SHOAL_DIM]);
 #endif

@@ -53,7 +53,8 @@ SHOAL_API const char *shoal_version(void);
 #define SHOAL_MAX_INPUTS 1024   /* values that vary */
 #define SHOAL_MAX_FORCES 8      /* forced parameters */
 #define SHOAL_MAX_REDUCTIONS 64 /* of each kind: summaries, population figures, histograms */
-#define SHOAL_MIN_ORDER 4       /* of taylor */
+#define SHOAL_MAX_SENSITIVITIES 64
+#define SHOAL_MIN_ORDER 4 /* of taylor */
 #define SHOAL_MAX_ORDER 32
 #define SHOAL_MAX_BINS (INT64_C(1) << 20)
 #define SHOAL_MAX_TIMES (INT64_C(1) << 24)  /* save times, stops, or records of one event */
@@ -85,6 +86,9 @@ SHOAL_API const char *shoal_model_warnings(const shoal_model *model);
 SHOAL_API int64_t shoal_model_count(const shoal_model *model, shoal_group group);
 SHOAL_API const char *shoal_model_label(const shoal_model *model, shoal_group group, int64_t index);
 
+/* For each state, whether SHOAL_ALGEBRAIC names it; NULL if it names none. The model owns the array. */
+SHOAL_API const bool *shoal_model_algebraic(const shoal_model *model);
+
 /* The user's functions in double precision, compiled alone. Each struct is an array of doubles here. A
  * function that the model lacks is NULL. The caller zeroes pure outputs before each call. */
 struct shoal_random;
@@ -110,6 +114,10 @@ SHOAL_API const shoal_hooks *shoal_model_hooks(const shoal_model *model);
  * Jacobian is too large to derive. An opaque model is no failure. */
 SHOAL_CHECKED shoal_code shoal_model_trace(const shoal_model *model, const char **obstacle,
                                            int64_t *operations, int64_t *entries);
+
+/* What would prevent sensitivities: `obstacle` gets "FILE:LINE: cause" for the first function that they need
+ * and that cannot be traced, or NULL. The model owns the text. */
+SHOAL_CHECKED shoal_code shoal_model_sensitivity_obstacle(const shoal_model *model, const char **obstacle);
 
 /* Calls X(name) for each member of shoal_hooks. */
 /* clang-format off */
@@ -339,6 +347,11 @@ typedef struct shoal_observation {
 SHOAL_CHECKED shoal_code shoal_solver_set_observations(shoal_solver *solver,
                                                        const shoal_observation *observations, int64_t count);
 
+/* Sensitivities. `names` lists parameters and states (their initial values), separated by commas; an array's
+ * name stands for all its elements, and NULL for none. For each NAME, the results gain the total derivatives
+ * /sensitivity/NAME/state, state_end and t_end, and with observations also observed and misfit. */
+SHOAL_CHECKED shoal_code shoal_solver_set_sensitivity(shoal_solver *solver, const char *names);
+
 /* Events and reductions. `statistics` is a sum of shoal_statistic values. A count or sum of 0 removes the
  * entry. */
 typedef enum shoal_statistic {
@@ -554,6 +567,9 @@ typedef struct shoal_plan {
     int64_t observation_width;   /* the second axis of /observed: the most rows that one id has */
     const char *const *ids;      /* of the slowest axis of the points; NULL if it has none */
     int64_t id_count, id_stride; /* a trajectory has ids[trajectory / id_stride] */
+
+    const int64_t *sensitivities; /* in the order given; each counts the parameters, then the states */
+    int64_t sensitivity_count;
 } shoal_plan;
 
 /* Checks the settings as a whole, as a run would. The plan is valid until a setting changes. */

@@ -108,6 +108,16 @@ typedef struct EventOutput {
     int64_t *count;
 } EventOutput;
 
+/* The results that have a derivative by each name of --sensitivity. */
+enum {
+    DERIVATIVE_STATE,
+    DERIVATIVE_STATE_END,
+    DERIVATIVE_T_END,
+    DERIVATIVE_OBSERVED,
+    DERIVATIVE_MISFIT,
+    DERIVATIVE_KINDS
+};
+
 /* A work item is a trajectory, or on a network one agent of it: item = row * agents + agent. */
 typedef struct Launch {
     Timeline timeline;
@@ -135,6 +145,7 @@ typedef struct Launch {
     int64_t *accepted, *rejected;
     EventOutput events[LAUNCH_EVENTS];
     double *summaries[LAUNCH_SUMMARIES];
+    double *const *derivatives; /* sensitivity x DERIVATIVE_KINDS, each shaped like its value, or NULL */
 
     /* On a network, agents stop at each exchange, before that instant's saves. Their states wait in
      * `state_end`, where games change them, and their status is pending. A launch that resumes them goes on

@@ -103,7 +103,7 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
 {
     static const char *const names[TRACED_HOOKS] = {NULL, "rhs", "diffusion", "noise", "observe", "events"};
     emit_tables(emitter);
-    for (int hook = TRACED_RHS; hook < TRACED_HOOKS; hook++) {
+    for (int hook = TRACED_RHS; hook <= TRACED_EVENTS; hook++) {
         const int64_t cost = emit_routine(emitter, names[hook], equations->hooks[hook], (Roots){0});
         code->slope_cost = hook == TRACED_RHS ? cost : code->slope_cost;
     }

@@ -46,6 +46,13 @@ static double draw(uint64_t *seed, Spread spread, double usual)
     }
 }
 
+/* A member of the Events that a handler is given. Most often, about one of them has fired. */
+static double draw_crossing(uint64_t *seed, int32_t events)
+{
+    const double u = uniform(seed) * (events + 1);
+    return u < 0.75 ? 1 : u < 1.5 ? -1 : 0;
+}
+
 /* The first point is the usual one. Parameters often stay so, since some are counts or choices. */
 static void draw_point(const Invocation *invocation, uint64_t *seed, bool first, Point *point)
 {
@@ -55,7 +62,9 @@ static void draw_point(const Invocation *invocation, uint64_t *seed, bool first,
             first || argument.source == OP_CONSTANT || (argument.source == OP_PARAM && uniform(seed) < 0.25);
         const Spread spread = usual ? USUAL : (Spread)(uniform(seed) * SPREADS);
         for (int32_t i = 0; i < argument.count; i++) {
-            const double value = draw(seed, spread, argument.values ? argument.values[i] : 0);
+            const double value = a > filled_argument(invocation)
+                                     ? draw_crossing(seed, argument.count)
+                                     : draw(seed, spread, argument.values ? argument.values[i] : 0);
             if (invocation->real == TYPE_F32)
                 point->values[a][i] = ((float *)point->reals[a])[i] = (float)value;
             else
@@ -71,11 +80,20 @@ static void draw_point(const Invocation *invocation, uint64_t *seed, bool first,
          ? ((void (*)(Real, void *, void *, void *, void *))(function))((Real)(t), r[1], r[2], r[3], r[4])   \
          : ((void (*)(Real, void *, void *, void *))(function))((Real)(t), r[1], r[2], r[3]))
 
+#define CALL_HANDLER(Real, function, t, r)                                                                   \
+    (void)((int (*)(Real, void *, void *, void *))(function))((Real)(t), r[1], r[2], r[3])
+
 static void call_compiled(const Comparison *comparison, const Point *point)
 {
     const int count = comparison->invocation->count;
     if (count == 1)
         ((void (*)(void *))comparison->compiled)(point->reals[0]);
+    else if (count == 2)
+        ((void (*)(void *, void *))comparison->compiled)(point->reals[0], point->reals[1]);
+    else if (comparison->invocation->trailing && comparison->invocation->real == TYPE_F32)
+        CALL_HANDLER(float, comparison->compiled, point->inputs.t, point->reals);
+    else if (comparison->invocation->trailing)
+        CALL_HANDLER(double, comparison->compiled, point->inputs.t, point->reals);
     else if (comparison->invocation->real == TYPE_F32)
         CALL_WITH_TIME(float, comparison->compiled, count, point->inputs.t, point->reals);
     else
@@ -85,8 +103,8 @@ static void call_compiled(const Comparison *comparison, const Point *point)
 static bool find_difference(const Comparison *comparison, const Point *point, int32_t *output)
 {
     const Invocation *invocation = comparison->invocation;
-    const void *reals = point->reals[invocation->count - 1];
-    for (*output = 0; *output < invocation->arguments[invocation->count - 1].count; ++*output) {
+    const void *reals = point->reals[filled_argument(invocation)];
+    for (*output = 0; *output < invocation->arguments[filled_argument(invocation)].count; ++*output) {
         const double traced = point->nodes[comparison->outcome->outputs[*output]];
         const double compiled =
             invocation->real == TYPE_F32 ? ((const float *)reals)[*output] : ((const double *)reals)[*output];

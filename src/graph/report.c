@@ -52,8 +52,19 @@ shoal_code shoal_model_trace(const shoal_model *model, const char **obstacle, in
     if (!model || !obstacle || !operations || !entries)
         return FAIL(SHOAL_ERROR_USAGE, "shoal_model_trace needs a model, and places for its three results");
     const Trace *trace = NULL;
-    TRY(trace_of(model, SHOAL_F64, &trace));
+    TRY(whole_trace_of(model, SHOAL_F64, &trace));
     *obstacle = trace_obstacle(trace);
     *operations = *entries = 0;
     return *obstacle ? SHOAL_OK : measure(trace, operations, entries);
+}
+
+shoal_code shoal_model_sensitivity_obstacle(const shoal_model *model, const char **obstacle)
+{
+    if (!model || !obstacle)
+        return FAIL(SHOAL_ERROR_USAGE,
+                    "shoal_model_sensitivity_obstacle needs a model, and a place for its result");
+    const Trace *trace = NULL;
+    TRY(whole_trace_of(model, SHOAL_F64, &trace));
+    *obstacle = sensitivity_obstacle(trace);
+    return SHOAL_OK;
 }

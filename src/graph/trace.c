@@ -18,7 +18,16 @@ static const struct {
     shoal_group output;
 } hook_list[TRACED_HOOKS] = {{"prepare", SHOAL_PARAM},      {"rhs", SHOAL_STATE},
                              {"diffusion", SHOAL_STATE},    {"noise", SHOAL_STATE},
-                             {"observe", SHOAL_OBSERVABLE}, {"events", SHOAL_EVENT}};
+                             {"observe", SHOAL_OBSERVABLE}, {"events", SHOAL_EVENT},
+                             {"initial", SHOAL_STATE},      {"on_event", SHOAL_STATE}};
+
+/* The equations come first, so that the others cannot take their room in the graph. */
+static const TracedHookId tracing_order[TRACED_HOOKS] = {TRACED_RHS,     TRACED_DIFFUSION, TRACED_NOISE,
+                                                         TRACED_OBSERVE, TRACED_EVENTS,    TRACED_PREPARE,
+                                                         TRACED_INITIAL, TRACED_ON_EVENT};
+
+/* The variants of a model's trace are sums of these. */
+enum { IN_F32 = 1, WHOLE = 2 };
 
 typedef struct OwnedTrace {
     Trace trace;
@@ -71,13 +80,18 @@ static Invocation invocation_of(const Tracer *tracer, TracedHookId id)
     Argument *next = invocation.arguments;
     if (id == TRACED_PREPARE) {
         *next++ = group_argument(tracer, OP_PARAM, SHOAL_PARAM, tracer->given);
+    } else if (id == TRACED_INITIAL) {
+        *next++ = group_argument(tracer, OP_PARAM, SHOAL_PARAM, tracer->prepared);
+        *next++ = group_argument(tracer, OP_CONSTANT, SHOAL_STATE, NULL);
     } else {
         *next++ = (Argument){OP_TIME, 1, NULL};
         *next++ = group_argument(tracer, OP_STATE, SHOAL_STATE, tracer->states);
         *next++ = group_argument(tracer, OP_PARAM, SHOAL_PARAM, tracer->prepared);
         if (id == TRACED_NOISE)
             *next++ = group_argument(tracer, OP_NOISE, SHOAL_NOISE, NULL);
-        *next++ = group_argument(tracer, OP_CONSTANT, hook_list[id].output, NULL);
+        *next++ = id == TRACED_ON_EVENT ? group_argument(tracer, OP_NOISE, SHOAL_EVENT, NULL)
+                                        : group_argument(tracer, OP_CONSTANT, hook_list[id].output, NULL);
+        invocation.trailing = id == TRACED_ON_EVENT ? 2 : 0;
     }
     invocation.count = (int)(next - invocation.arguments);
     return invocation;
@@ -155,7 +169,7 @@ static shoal_code trace_in(Tracer *tracer, TracedHookId id, Graph *draft)
     Arena *arena = &tracer->owned->arena;
     const char *name = hook_list[id].name;
     const Invocation invocation = invocation_of(tracer, id);
-    const int32_t count = invocation.arguments[invocation.count - 1].count;
+    const int32_t count = invocation.arguments[filled_argument(&invocation)].count;
     Outcome outcome = {.outputs = arena_take(arena, count, sizeof(NodeId))};
     if (!outcome.outputs || draft->full)
         return FAIL_MEMORY();
@@ -183,15 +197,18 @@ static shoal_code trace_in(Tracer *tracer, TracedHookId id, Graph *draft)
     }
 }
 
-/* The equations come first, so that the others cannot take their room in the graph. */
-static shoal_code trace_hooks(Tracer *tracer, const char *text)
+static shoal_code trace_hooks(Tracer *tracer, const char *text, bool whole)
 {
     const bool parsed = program_parse(&tracer->program, text);
     const Obstacle *obstacle = &tracer->program.space.obstacle;
     if (parsed)
         find_usual_point(tracer);
     for (int i = 0; i < TRACED_HOOKS; i++) {
-        const TracedHookId id = (TRACED_RHS + i) % TRACED_HOOKS;
+        const TracedHookId id = tracing_order[i];
+        if (id >= TRACED_INITIAL && !whole) {
+            tracer->owned->trace.hooks[id].obstacle = "it is traced only for sensitivities";
+            continue;
+        }
         Graph draft;
         graph_init(&draft, MAX_DRAFT_NODES);
         const shoal_code code =
@@ -210,9 +227,10 @@ static void release_trace(void *made)
     free(owned);
 }
 
-static shoal_code fill_trace(const shoal_model *model, shoal_precision precision, OwnedTrace *owned)
+static shoal_code fill_trace(const shoal_model *model, int variant, OwnedTrace *owned)
 {
-    const bool single = precision == SHOAL_F32;
+    const bool single = variant & IN_F32;
+    const shoal_precision precision = single ? SHOAL_F32 : SHOAL_F64;
     Tracer tracer = {model, owned, .library = single ? NULL : model_library(model)};
     Text text = {0};
     owned->trace.real = single ? TYPE_F32 : TYPE_F64;
@@ -224,7 +242,7 @@ static shoal_code fill_trace(const shoal_model *model, shoal_precision precision
     if (code == SHOAL_OK)
         code = preprocess_model(model_code(model), precision, &text);
     if (code == SHOAL_OK)
-        code = trace_hooks(&tracer, text_get(&text));
+        code = trace_hooks(&tracer, text_get(&text), variant & WHOLE);
     if (single && tracer.library)
         (void)dlclose(tracer.library);
     program_free(&tracer.program);
@@ -232,10 +250,10 @@ static shoal_code fill_trace(const shoal_model *model, shoal_precision precision
     return code;
 }
 
-static shoal_code make_trace(const shoal_model *model, shoal_precision precision, void **made)
+static shoal_code make_trace(const shoal_model *model, int variant, void **made)
 {
     OwnedTrace *owned = calloc(1, sizeof *owned);
-    const shoal_code code = owned ? fill_trace(model, precision, owned) : FAIL_MEMORY();
+    const shoal_code code = owned ? fill_trace(model, variant, owned) : FAIL_MEMORY();
     if (code == SHOAL_OK)
         *made = owned;
     else if (owned)
@@ -243,13 +261,31 @@ static shoal_code make_trace(const shoal_model *model, shoal_precision precision
     return code;
 }
 
-shoal_code trace_of(const shoal_model *model, shoal_precision precision, const Trace **trace)
+static shoal_code keep_trace(const shoal_model *model, int variant, const Trace **trace)
 {
     static const Deriver tracer = {make_trace, release_trace};
     const void *kept = NULL;
-    const shoal_code code = model_keep_trace(model, precision, &tracer, &kept);
+    const shoal_code code = model_keep_trace(model, variant, &tracer, &kept);
     *trace = kept;
     return code;
+}
+
+shoal_code trace_of(const shoal_model *model, shoal_precision precision, const Trace **trace)
+{
+    return keep_trace(model, precision == SHOAL_F32 ? IN_F32 : 0, trace);
+}
+
+shoal_code whole_trace_of(const shoal_model *model, shoal_precision precision, const Trace **trace)
+{
+    return keep_trace(model, WHOLE + (precision == SHOAL_F32 ? IN_F32 : 0), trace);
+}
+
+const char *sensitivity_obstacle(const Trace *trace)
+{
+    for (int i = 0; i < TRACED_HOOKS; i++)
+        if (trace->hooks[tracing_order[i]].obstacle)
+            return trace->hooks[tracing_order[i]].obstacle;
+    return NULL;
 }
 
 const char *trace_obstacle(const Trace *trace)

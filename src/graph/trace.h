@@ -9,7 +9,9 @@
 enum { MAX_TRACED_NODES = 1 << 18 };
 
 /* In `prepare`, OP_PARAM is a parameter as given, and the outputs are all the parameters. In the others it is
- * a prepared parameter, and the outputs are the members of the struct that the function fills. */
+ * a prepared parameter, and the outputs are the members of the struct that the function fills.
+ * In `initial` they start at 0. In `on_event` they are the states afterwards, and OP_NOISE is a member of
+ * `crossed`. */
 typedef enum TracedHookId {
     TRACED_PREPARE,
     TRACED_RHS,
@@ -17,6 +19,8 @@ typedef enum TracedHookId {
     TRACED_NOISE,
     TRACED_OBSERVE,
     TRACED_EVENTS,
+    TRACED_INITIAL,
+    TRACED_ON_EVENT,
     TRACED_HOOKS
 } TracedHookId;
 
@@ -37,10 +41,17 @@ typedef struct Trace {
  * call from any thread, and lasts as long as the model. What cannot be traced is no failure. */
 shoal_code trace_of(const shoal_model *model, shoal_precision precision, const Trace **trace);
 
+/* The same, with `initial` and `on_event` too. Only sensitivities need those, and in trace_of's trace they
+ * have an obstacle, so that other runs spend no time on them. */
+shoal_code whole_trace_of(const shoal_model *model, shoal_precision precision, const Trace **trace);
+
 /* The name of the file, as messages show it. */
 const char *location_file(const shoal_model *model, Location at);
 
 /* The obstacle of the first of `rhs`, `diffusion` and `noise` that has one. NULL if the model is traced. */
 const char *trace_obstacle(const Trace *trace);
+
+/* The obstacle of the first function of a whole trace that has one. NULL if it can have sensitivities. */
+const char *sensitivity_obstacle(const Trace *trace);
 
 #endif

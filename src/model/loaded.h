@@ -37,8 +37,9 @@ struct shoal_model {
     void *library;
     shoal_hooks hooks;
     Group groups[GROUPS];
+    bool *algebraic;      /* for each state; NULL if none is */
     pthread_mutex_t lock; /* of the next two */
-    void *traces[2];      /* in f64 and f32 */
+    void *traces[KEPT_TRACES];
     const Deriver *tracer;
 };
 

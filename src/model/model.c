@@ -54,6 +54,12 @@ static shoal_code check_parts(const shoal_model *model)
         {has->diffusion && has->noise,
          "has both `diffusion` and `noise`: write all the noise in one of them"},
         {has->jacobian && !has->rhs, "has `jacobian` but no function `rhs`"},
+        {model->algebraic && !has->rhs, "has SHOAL_ALGEBRAIC but no function `rhs` to give the residuals"},
+        {model->algebraic && (has->diffusion || has->noise),
+         "has both SHOAL_ALGEBRAIC and white noise, which no method integrates; --force can add coloured "
+         "noise"},
+        {model->algebraic && has->exchange,
+         "has both SHOAL_ALGEBRAIC and `exchange`, but algebraic states cannot run on a network"},
         {!has->rhs && !has->diffusion && !has->noise && !has->exchange,
          "has nothing to compute: it needs `rhs`, `diffusion`, `noise` or `exchange`"},
     };
@@ -143,14 +149,13 @@ const UserCode *model_code(const shoal_model *model) { return &model->code; }
 
 void *model_library(const shoal_model *model) { return model->library; }
 
-shoal_code model_keep_trace(const shoal_model *model, shoal_precision precision, const Deriver *deriver,
-                            const void **trace)
+shoal_code model_keep_trace(const shoal_model *model, int variant, const Deriver *deriver, const void **trace)
 {
     shoal_model *keeper = (shoal_model *)model;
-    void **kept = &keeper->traces[precision == SHOAL_F32];
+    void **kept = &keeper->traces[variant];
     (void)pthread_mutex_lock(&keeper->lock);
     keeper->tracer = deriver;
-    const shoal_code code = *kept ? SHOAL_OK : deriver->make(model, precision, kept);
+    const shoal_code code = *kept ? SHOAL_OK : deriver->make(model, variant, kept);
     *trace = *kept;
     (void)pthread_mutex_unlock(&keeper->lock);
     return code;
@@ -161,6 +166,8 @@ const char *shoal_model_name(const shoal_model *model) { return model ? model->n
 const char *shoal_model_warnings(const shoal_model *model) { return model ? text_get(&model->warnings) : ""; }
 
 const shoal_hooks *shoal_model_hooks(const shoal_model *model) { return model ? &model->hooks : NULL; }
+
+const bool *shoal_model_algebraic(const shoal_model *model) { return model ? model->algebraic : NULL; }
 
 const shoal_builtin *shoal_builtin_get(int64_t index)
 {

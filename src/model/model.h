@@ -22,14 +22,15 @@ const UserCode *model_code(const shoal_model *model);
 /* The model compiled alone in f64, for dlsym. */
 void *model_library(const shoal_model *model);
 
-/* Something that a higher layer derives from a model in each precision. A failed `make` leaves nothing. */
+/* Something that a higher layer derives from a model, in a few variants. A failed `make` leaves nothing. */
+enum { KEPT_TRACES = 4 };
 typedef struct Deriver {
-    shoal_code (*make)(const shoal_model *model, shoal_precision precision, void **made);
+    shoal_code (*make)(const shoal_model *model, int variant, void **made);
     void (*release)(void *made);
 } Deriver;
 
 /* Makes the model's trace at the first call from any thread, and keeps it until the model is freed. */
-shoal_code model_keep_trace(const shoal_model *model, shoal_precision precision, const Deriver *deriver,
+shoal_code model_keep_trace(const shoal_model *model, int variant, const Deriver *deriver,
                             const void **trace);
 
 /* The macros given at loading. The list ends with NULL. */

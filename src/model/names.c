@@ -150,6 +150,38 @@ static shoal_code check_distinct(const shoal_model *model)
     return SHOAL_OK;
 }
 
+static shoal_code mark_algebraic(shoal_model *model, const char *text, size_t length)
+{
+    char *name = arena_take(&model->arena, (int64_t)length + 1, 1);
+    if (!name)
+        return FAIL_MEMORY();
+    for (size_t from = 0, to = 0; from < length; from++)
+        if (text[from] != ' ')
+            name[to++] = text[from];
+    Span span;
+    if (model_find(model, 1U << SHOAL_STATE, name, &span) != SHOAL_OK)
+        return FAIL(SHOAL_ERROR_MODEL, "in SHOAL_ALGEBRAIC: %s", shoal_error_message());
+    for (int64_t i = 0; i < span.count; i++)
+        model->algebraic[span.first + i] = true;
+    return SHOAL_OK;
+}
+
+static shoal_code read_algebraic(shoal_model *model)
+{
+    const char *text = dlsym(model->library, "shoal_members_algebraic");
+    if (!text || !*text)
+        return SHOAL_OK;
+    model->algebraic = arena_take(&model->arena, model->groups[SHOAL_STATE].count, sizeof *model->algebraic);
+    if (!model->algebraic)
+        return FAIL_MEMORY();
+    while (*text) {
+        const size_t length = strcspn(text, ",");
+        TRY(mark_algebraic(model, text, length));
+        text += length + (text[length] == ',');
+    }
+    return SHOAL_OK;
+}
+
 shoal_code model_read_names(shoal_model *model)
 {
     for (int kind = 0; kind < GROUPS; kind++)
@@ -157,5 +189,6 @@ shoal_code model_read_names(shoal_model *model)
     TRY(measure_arrays(model));
     for (int kind = 0; kind < GROUPS; kind++)
         TRY(label_group(model, kind));
-    return check_distinct(model);
+    TRY(check_distinct(model));
+    return read_algebraic(model);
 }

@@ -100,6 +100,9 @@ static const Option OPTIONS[] = {
     {SINGLE("Output", "keep", "NAMES", "x",
             "The states and observables to save, or 'none' for statistics alone."),
      TEXT(shoal_solver_set_keep, print_keep)},
+    {SINGLE("Output", "sensitivity", "NAMES", "rate,x",
+            "Also save the derivatives of the results by these parameters and initial states."),
+     TEXT(shoal_solver_set_sensitivity, print_sensitivities)},
     {SINGLE("Output", "compress", NULL, NULL, "Compress the archive, without loss, once the run is whole."),
      SWITCH(compress, shoal_solver_set_compress), .traits.machine = true},
 

@@ -48,6 +48,6 @@ OptionPrinter print_switch, print_real, print_count, print_int, print_word;
 
 OptionPrinter print_assignments, print_seed, print_time, print_method, print_atol, print_stops, print_saves;
 OptionPrinter print_keep, print_shard, print_forces, print_events, print_summaries, print_histograms;
-OptionPrinter print_network, print_populations, print_nonnegative;
+OptionPrinter print_network, print_populations, print_nonnegative, print_sensitivities;
 
 #endif

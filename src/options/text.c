@@ -150,6 +150,14 @@ PRINTER(print_keep)
                     i + 1 < settings->kept_count ? ',' : '\n');
 }
 
+PRINTER(print_sensitivities)
+{
+    for (int64_t i = 0; i < settings->sensitivity_count; i++)
+        text_printf(out, "%s%s%c", i == 0 ? "sensitivity " : "",
+                    settings_slot_label(settings, settings->sensitivities[i]),
+                    i + 1 < settings->sensitivity_count ? ',' : '\n');
+}
+
 PRINTER(print_shard)
 {
     text_printf(out, "shard %" PRId64 "/%" PRId64 "\n", settings->shard, settings->shards);

@@ -149,6 +149,32 @@ static shoal_code add_reductions(Plan *plan, const char *group, const Reducing *
     return SHOAL_OK;
 }
 
+/* Each is shaped like the field that it differentiates. */
+static shoal_code add_derivatives(Plan *plan)
+{
+    static const struct {
+        const char *name;
+        int of;
+    } kinds[DERIVATIVE_KINDS] = {[DERIVATIVE_STATE] = {"state", FIELD_STATE},
+                                 [DERIVATIVE_STATE_END] = {"state_end", FIELD_STATE_END},
+                                 [DERIVATIVE_T_END] = {"t_end", FIELD_T_END},
+                                 [DERIVATIVE_OBSERVED] = {"observed", FIELD_OBSERVED_VALUE},
+                                 [DERIVATIVE_MISFIT] = {"misfit", FIELD_MISFIT}};
+    plan->derivative_fields = plan->field_count;
+    for (int64_t i = 0; i < plan->view.sensitivity_count * DERIVATIVE_KINDS; i++) {
+        const char *name =
+            settings_slot_label(plan->settings, plan->view.sensitivities[i / DERIVATIVE_KINDS]);
+        Field *field = &plan->fields[plan->field_count++];
+        *field = plan->fields[kinds[i % DERIVATIVE_KINDS].of];
+        field->floats = false;
+        field->array.path =
+            arena_printf(&plan->arena, "/sensitivity/%s/%s", name, kinds[i % DERIVATIVE_KINDS].name);
+        if (!field->array.path)
+            return FAIL_MEMORY();
+    }
+    return SHOAL_OK;
+}
+
 shoal_code plan_fields(Plan *plan)
 {
     TRY(place_components(plan));
@@ -177,6 +203,7 @@ shoal_code plan_fields(Plan *plan)
     TRY(add_reductions(plan, "summary", settings->summaries, settings->summary_count, no_axis,
                        &view->summaries, &view->summary_count));
     plan->population_fields = plan->field_count;
-    return add_reductions(plan, "population", settings->populations, settings->population_count, time,
-                          &view->populations, &view->population_count);
+    TRY(add_reductions(plan, "population", settings->populations, settings->population_count, time,
+                       &view->populations, &view->population_count));
+    return add_derivatives(plan);
 }

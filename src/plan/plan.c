@@ -49,6 +49,26 @@ static shoal_code plan_nonnegative(Plan *plan)
     return SHOAL_OK;
 }
 
+static shoal_code plan_sensitivities(Plan *plan)
+{
+    const Settings *settings = plan->settings;
+    if (settings->sensitivity_count == 0)
+        return SHOAL_OK;
+    if (plan->view.noises)
+        return REFUSE("--sensitivity cannot run with white noise; --force can add coloured noise instead");
+    if (plan->view.agents || !plan->view.method)
+        return REFUSE("--sensitivity cannot run on a network: exchanges have no derivatives");
+    if (settings->continuation.read)
+        return REFUSE("--sensitivity cannot run with --continue, since the derivatives would leave out the "
+                      "earlier run; run the whole span at once");
+    if (plan->view.keep_none)
+        return REFUSE("--sensitivity writes rows for each trajectory, which --keep none leaves out; keep one "
+                      "state instead");
+    plan->view.sensitivities = settings->sensitivities;
+    plan->view.sensitivity_count = settings->sensitivity_count;
+    return SHOAL_OK;
+}
+
 /* Settings that do less than they seem to. */
 static void note_weak_settings(const Plan *plan, Text *notices)
 {
@@ -89,6 +109,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
         TRY(settings->continuation.check(settings->continuation.source, plan->settings, notices));
     TRY(plan_method(plan));
     TRY(plan_nonnegative(plan));
+    TRY(plan_sensitivities(plan));
     TRY(plan_combinations(plan));
     TRY(plan_trace(plan, notices));
     TRY(plan_tolerances(plan));

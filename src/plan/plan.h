@@ -7,7 +7,8 @@
 #include "integrators/abi/launch.h"
 #include "settings/settings.h"
 
-/* Per-trajectory arrays. These come first, in this order; events, summaries and population figures follow. */
+/* Per-trajectory arrays. These come first, in this order; events, summaries, population figures and
+ * derivatives follow. */
 enum {
     FIELD_STATE,
     FIELD_STATE_END,
@@ -24,7 +25,10 @@ enum {
     FIXED_FIELDS
 };
 enum { EVENT_FIELD_TIME, EVENT_FIELD_STATE, EVENT_FIELD_OBSERVABLES, EVENT_FIELD_COUNT, EVENT_FIELDS };
-enum { MAX_FIELDS = FIXED_FIELDS + EVENT_FIELDS * SHOAL_MAX_EVENTS + 2 * SHOAL_MAX_REDUCTIONS };
+enum {
+    MAX_FIELDS = FIXED_FIELDS + EVENT_FIELDS * SHOAL_MAX_EVENTS + 2 * SHOAL_MAX_REDUCTIONS +
+                 DERIVATIVE_KINDS * SHOAL_MAX_SENSITIVITIES
+};
 
 /* Axes are named trajectory, time, agent, component, state_component, observable, input, agent_input, record
  * and observation. */
@@ -57,6 +61,7 @@ typedef struct Plan {
     int event_fields;      /* those of event e begin at event_fields + EVENT_FIELDS * e */
     int summary_fields;    /* one for each of view.summaries */
     int population_fields; /* one for each of view.populations */
+    int derivative_fields; /* DERIVATIVE_KINDS for each of view.sensitivities */
     Place *places;         /* for each component; width 0 if it is not saved */
 
     int64_t batch_alignment; /* batches and shards begin at multiples of this */

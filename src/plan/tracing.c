@@ -48,7 +48,8 @@ shoal_code plan_trace(Plan *plan, Text *notices)
     const shoal_method *method = plan->view.method;
     const Trace *trace = NULL;
     if (method && !settings->opaque)
-        TRY(trace_of(settings->model, settings->precision, &trace));
+        TRY((settings->sensitivity_count ? whole_trace_of : trace_of)(settings->model, settings->precision,
+                                                                      &trace));
     const char *obstacle = trace ? find_obstacle(trace, settings->forcing_count > 0) : NULL;
     plan->trace = obstacle ? NULL : trace;
     if (!plan->trace && method && method->family == SHOAL_STIFF &&

@@ -50,6 +50,19 @@ static shoal_code upload_inputs(const shoal_solver *solver, const Workspace *wor
     return device->ops->upload(device, queue, workspace->inputs, workspace->host_inputs, input_bytes);
 }
 
+/* Tells the kernel where this batch's derivatives go. They are too many for its arguments. */
+static shoal_code upload_derivatives(const shoal_solver *solver, const Workspace *workspace, int queue)
+{
+    Device *device = solver->pipeline->device;
+    const int64_t count = solver->plan.view.sensitivity_count * DERIVATIVE_KINDS;
+    for (int64_t i = 0; i < count; i++)
+        workspace->host_derivatives[i] = workspace->fields[solver->plan.derivative_fields + i];
+    return count ? device->ops->upload(device, queue, (void *)workspace->derivatives,
+                                       (const void *)workspace->host_derivatives,
+                                       (size_t)count * sizeof(double *))
+                 : SHOAL_OK;
+}
+
 static shoal_code make_inputs(const shoal_solver *solver, const Workspace *workspace, int queue)
 {
     Device *device = solver->pipeline->device;
@@ -84,6 +97,7 @@ static shoal_code take_steps(const shoal_solver *solver, const Workspace *worksp
     launch.t_end = fields[FIELD_T_END];
     launch.accepted = fields[FIELD_ACCEPTED];
     launch.rejected = fields[FIELD_REJECTED];
+    launch.derivatives = workspace->derivatives;
     launch.observations.value = fields[FIELD_OBSERVED_VALUE];
     launch.observations.time = fields[FIELD_OBSERVED_TIME];
     launch.observations.misfit = fields[FIELD_MISFIT];
@@ -166,6 +180,7 @@ shoal_code batch_submit(shoal_solver *solver, const Sink *sink, int queue)
     Workspace *workspace = &pipeline->workspaces[queue];
     aim_results(solver, sink, workspace);
     TRY(upload_inputs(solver, workspace, queue));
+    TRY(upload_derivatives(solver, workspace, queue));
     TRY(device->ops->fill(device, queue, workspace->tally, 0, sizeof *workspace->tally));
     TRY(device->ops->time(device, queue, true));
     TRY(make_inputs(solver, workspace, queue));

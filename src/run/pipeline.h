@@ -30,6 +30,7 @@ typedef struct Workspace {
     void *fields[MAX_FIELDS], *aggregates, *scratch;
     double *start, *columns;
     Input *inputs;
+    double **derivatives; /* Launch.derivatives */
     uint64_t *next_item;
     Tally *tally;
 
@@ -38,6 +39,7 @@ typedef struct Workspace {
     float *host_floats[MAX_FIELDS]; /* where a kept field of floats waits to be widened */
     double *host_start;
     Input *host_inputs;
+    double **host_derivatives;
     Tally *host_tally;
 } Workspace;
 

@@ -73,6 +73,7 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     const Pipeline *pipeline = solver->pipeline;
     const bool gpu = device_is_gpu(pipeline->device);
     const int64_t inputs = plan->inputs.input_count + plan->inputs.agent_input_count;
+    const int64_t derivatives = plan->view.sensitivity_count * DERIVATIVE_KINDS;
     const int64_t points = min_i64(capacity, (capacity - 1) / plan->view.repeats + 2);
     const int64_t aggregate_bytes = solver->stats ? stats_aggregate_bytes(solver->stats) : 0;
     const int64_t start_bytes =
@@ -81,6 +82,7 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     workspace->next_item = take_part(device, 1, sizeof *workspace->next_item);
     workspace->tally = take_part(device, 1, sizeof *workspace->tally);
     workspace->inputs = take_part(device, inputs, sizeof(Input));
+    workspace->derivatives = take_part(device, derivatives, sizeof(double *));
     workspace->columns = take_part(device, gpu ? points * plan->table_inputs : 0, sizeof(double));
     workspace->start = take_part(device, capacity, start_bytes);
     workspace->aggregates = take_part(device, points, aggregate_bytes);
@@ -89,6 +91,7 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
 
     workspace->host_tally = take_part(host, 1, sizeof *workspace->tally);
     workspace->host_inputs = take_part(host, inputs, sizeof(Input));
+    workspace->host_derivatives = take_part(host, derivatives, sizeof(double *));
     workspace->host_start = gpu ? take_part(host, capacity, start_bytes) : workspace->start;
     workspace->host_aggregates = gpu ? take_part(host, points, aggregate_bytes) : workspace->aggregates;
 

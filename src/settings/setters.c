@@ -137,3 +137,37 @@ shoal_code find_slot(const shoal_solver *solver, const char *name, int32_t *slot
 {
     return find_in_pair(solver, SHOAL_PARAM, SHOAL_STATE, name, slot);
 }
+
+static shoal_code add_name(const shoal_solver *solver, unsigned groups, const char *text, size_t length,
+                           NameList *list)
+{
+    char name[256] = "";
+    for (; length > 0 && *text == ' '; length--)
+        text++;
+    while (length > 0 && text[length - 1] == ' ')
+        length--;
+    if (length >= sizeof name)
+        return FAIL(SHOAL_ERROR_USAGE, "the name '%.20s...' is too long", text);
+    memcpy(name, text, length);
+    Span span = {0};
+    TRY(find_name(solver, groups, name, &span));
+    const shoal_group leading = groups & PARAMS ? SHOAL_PARAM : SHOAL_STATE;
+    if (span.group != leading)
+        span.first += shoal_model_count(settings_of(solver)->model, leading);
+    for (int64_t index = span.first; index < span.first + span.count; index++) {
+        if (!list->has[index])
+            list->indices[list->count++] = index;
+        list->has[index] = true;
+    }
+    return SHOAL_OK;
+}
+
+shoal_code find_names(const shoal_solver *solver, unsigned groups, const char *names, NameList *list)
+{
+    for (const char *rest = names; rest;) {
+        const size_t length = strcspn(rest, ",");
+        TRY(add_name(solver, groups, rest, length, list));
+        rest = rest[length] ? rest + length + 1 : NULL;
+    }
+    return SHOAL_OK;
+}

@@ -63,4 +63,14 @@ shoal_code find_components(const shoal_solver *solver, const char *name, Span *s
 shoal_code find_component(const shoal_solver *solver, const char *name, int32_t *component);
 shoal_code find_slot(const shoal_solver *solver, const char *name, int32_t *slot);
 
+/* Distinct reals, in the order in which they were named. Starts zeroed. */
+typedef struct NameList {
+    int64_t indices[SHOAL_MAX_PARAMS + SHOAL_MAX_STATES], count;
+    bool has[SHOAL_MAX_PARAMS + SHOAL_MAX_STATES];
+} NameList;
+
+/* Reads names with commas between them, or NULL for none. `groups` is STATES, alone or with one other. The
+ * indices are slots with PARAMS, and otherwise components. */
+shoal_code find_names(const shoal_solver *solver, unsigned groups, const char *names, NameList *list);
+
 #endif

@@ -108,6 +108,9 @@ typedef struct Settings {
     struct Schedule *schedule; /* see rows.h; each is NULL if there is none */
     struct Observations *observations;
 
+    int64_t sensitivities[SHOAL_MAX_SENSITIVITIES]; /* distinct slots, in the user's order; then zeros */
+    int64_t sensitivity_count;
+
     SaveRule save_rule;
     int64_t save_count;
     double save_every;

@@ -162,48 +162,12 @@ shoal_code shoal_solver_set_save_times(shoal_solver *solver, const double *times
     return SHOAL_OK;
 }
 
-typedef struct Kept {
-    int64_t components[2 * SHOAL_MAX_STATES], count;
-    bool has[2 * SHOAL_MAX_STATES];
-} Kept;
-
-static shoal_code keep_one(const shoal_solver *solver, bool states_only, const char *text, size_t length,
-                           Kept *kept)
-{
-    char name[256] = "";
-    for (; length > 0 && *text == ' '; length--)
-        text++;
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
-    if (length >= sizeof name)
-        return FAIL(SHOAL_ERROR_USAGE, "the name '%.20s...' is too long", text);
-    memcpy(name, text, length);
-    Span span = {0};
-    TRY(states_only ? find_name(solver, STATES, name, &span) : find_components(solver, name, &span));
-    for (int64_t component = span.first; component < span.first + span.count; component++) {
-        if (!kept->has[component])
-            kept->components[kept->count++] = component;
-        kept->has[component] = true;
-    }
-    return SHOAL_OK;
-}
-
-static shoal_code keep_each(const shoal_solver *solver, bool states_only, const char *names, Kept *kept)
-{
-    for (const char *rest = names; rest;) {
-        const size_t length = strcspn(rest, ",");
-        TRY(keep_one(solver, states_only, rest, length, kept));
-        rest = rest[length] ? rest + length + 1 : NULL;
-    }
-    return SHOAL_OK;
-}
-
 shoal_code shoal_solver_set_nonnegative(shoal_solver *solver, const char *names)
 {
     TRY(check_solver(solver));
     const bool all = names && strcmp(names, "all") == 0;
-    Kept named = {0};
-    TRY(keep_each(solver, true, all ? NULL : names, &named));
+    NameList named = {0};
+    TRY(find_names(solver, STATES, all ? NULL : names, &named));
     for (int64_t state = 0; state < shoal_model_count(settings_of(solver)->model, SHOAL_STATE); state++)
         settings_edit(solver)->nonnegative[state] = all || named.has[state];
     return SHOAL_OK;
@@ -213,11 +177,23 @@ shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names)
 {
     TRY(check_solver(solver));
     const KeepRule rule = !names ? KEEP_ALL : strcmp(names, "none") ? KEEP_NAMED : KEEP_NONE;
-    Kept kept = {0};
-    TRY(keep_each(solver, false, rule == KEEP_NAMED ? names : NULL, &kept));
+    NameList kept = {0};
+    TRY(find_names(solver, STATES | OBSERVABLES, rule == KEEP_NAMED ? names : NULL, &kept));
     Settings *settings = settings_edit(solver);
     settings->keep_rule = rule;
     settings->kept_count = kept.count;
-    memcpy(settings->kept, kept.components, (size_t)kept.count * sizeof *settings->kept);
+    memcpy(settings->kept, kept.indices, (size_t)kept.count * sizeof *settings->kept);
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_set_sensitivity(shoal_solver *solver, const char *names)
+{
+    TRY(check_solver(solver));
+    NameList named = {0};
+    TRY(find_names(solver, PARAMS | STATES, names, &named));
+    TRY(check_range("the number of sensitivities", named.count, 0, SHOAL_MAX_SENSITIVITIES));
+    Settings *settings = settings_edit(solver);
+    settings->sensitivity_count = named.count;
+    memcpy(settings->sensitivities, named.indices, sizeof settings->sensitivities);
     return SHOAL_OK;
 }

@@ -7,7 +7,8 @@ static void check_file(const char *name)
 {
     shoal_model *model = NULL;
     assert_ok(shoal_model_load(name, NULL, &model));
-    const Trace *trace = trace_in(model, SHOAL_F64);
+    const Trace *trace = NULL;
+    assert_ok(whole_trace_of(model, SHOAL_F64, &trace));
     for (int hook = 0; hook < TRACED_HOOKS; hook++)
         if (trace->hooks[hook].obstacle)
             fail_msg("%s", trace->hooks[hook].obstacle);

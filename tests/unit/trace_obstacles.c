@@ -155,3 +155,50 @@ TEST(an_obstacle_in_another_function_leaves_the_equations_traced)
                         "model.c:7: a loop whose end depends on a real");
     shoal_model_free(model);
 }
+
+#define JUMPING                                                                                              \
+    "#include <shoal/model.h>\nSHOAL_STATES(x, y);\nSHOAL_PARAMS(k);\nSHOAL_EVENTS(up, down);\n" RHS         \
+    " { d->x = 1; }\nvoid events(real t, const State *s, const Params *p, Events *g) { g->up = s->x; }\n"
+#define ON_EVENT "int on_event(real t, State *s, const Params *p, const Events *crossed)"
+
+static void assert_outputs(const Trace *trace, TracedHookId id, const double *crossed, double x, double y)
+{
+    double *values = calloc((size_t)trace->graph.count, sizeof *values);
+    const GraphInputs at = {0.5, (const double[]){2, 3}, .params = (const double[]){7}, .noises = crossed};
+    graph_evaluate(&trace->graph, &at, values);
+    assert_true(values[trace->hooks[id].outputs[0]] == x && values[trace->hooks[id].outputs[1]] == y);
+    free(values);
+}
+
+TEST(a_whole_trace_has_the_start_and_the_handler)
+{
+    shoal_model *model =
+        load_text(JUMPING "void initial(const Params *p, State *s) { s->y = 2 * p->k; }\n" ON_EVENT
+                          "{ if (crossed->up > 0) { s->x -= p->k * t; return SHOAL_STOP; }\n"
+                          "  s->y += crossed->down * s->x; return SHOAL_CONTINUE; }\n");
+    for (int precision = SHOAL_F64; precision <= SHOAL_F32; precision++) {
+        const Trace *trace = NULL;
+        assert_ok(whole_trace_of(model, (shoal_precision)precision, &trace));
+        assert_null(sensitivity_obstacle(trace));
+        assert_outputs(trace, TRACED_INITIAL, (const double[]){0, 0}, 0, 14);
+        assert_outputs(trace, TRACED_ON_EVENT, (const double[]){1, 1}, -1.5, 3);
+        assert_outputs(trace, TRACED_ON_EVENT, (const double[]){0, -1}, 2, 1);
+    }
+    shoal_model_free(model);
+
+    const Trace *trace = NULL;
+    model = load_text(JUMPING);
+    assert_ok(whole_trace_of(model, SHOAL_F64, &trace));
+    assert_outputs(trace, TRACED_ON_EVENT, (const double[]){1, 1}, 2, 3);
+    shoal_model_free(model);
+}
+
+TEST(an_obstacle_in_the_handler_prevents_only_sensitivities)
+{
+    shoal_model *model = load_text(JUMPING ON_EVENT "{ while (s->x > 1) s->x /= 2; return 0; }\n");
+    const char *obstacle = NULL;
+    assert_null(trace_obstacle(trace_in(model, SHOAL_F64)));
+    assert_ok(shoal_model_sensitivity_obstacle(model, &obstacle));
+    assert_string_equal(obstacle, "model.c:7: a loop whose end depends on a real");
+    shoal_model_free(model);
+}

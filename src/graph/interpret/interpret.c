@@ -56,11 +56,11 @@ static void run(void *context)
         const Value argument = make_argument(m, invocation->real, invocation->arguments[i]);
         APPEND(&m->space, m->slots, argument);
     }
-    Object *output = LAST(m->slots).address.object;
+    Object *output = (&LAST(m->slots) - invocation->trailing)->address.object;
     output->read_only = false;
     if (defined)
         (void)call_function(m, function, invocation->count);
-    const int32_t count = invocation->arguments[invocation->count - 1].count;
+    const int32_t count = invocation->arguments[filled_argument(invocation)].count;
     for (int32_t i = 0; i < count; i++) {
         const Value pointer = {FORM_ADDRESS, KIND_POINTER,
                                .address = {output, output->serial, .offset = i * output->grain}};

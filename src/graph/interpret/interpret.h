@@ -14,17 +14,23 @@ typedef struct Argument {
     const double *values; /* NULL for zeros */
 } Argument;
 
-/* The function fills its last argument, and only reads the others. One that is not defined does nothing. */
+/* The function fills one argument, and only reads the others. One that is not defined does nothing. */
 typedef struct Invocation {
     const char *name;
     Type real;
     Argument arguments[MAX_ARGUMENTS];
     int count;
     int64_t max_steps;
+    int trailing; /* how many arguments follow the one that it fills */
 } Invocation;
 
+static inline int filled_argument(const Invocation *invocation)
+{
+    return invocation->count - 1 - invocation->trailing;
+}
+
 typedef struct Outcome {
-    NodeId *outputs;  /* the caller's array, for the last argument */
+    NodeId *outputs;  /* the caller's array, for the filled argument */
     NodeId undefined; /* the condition under which C's behaviour is undefined, or an assert fails */
     Location at;      /* of the function */
     Obstacle obstacle;
