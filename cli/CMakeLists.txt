@@ -34,9 +34,11 @@ add_custom_command(
           -DTEMPLATE=${CMAKE_CURRENT_SOURCE_DIR}/shoal.1.in -DOUT=${man_page} -P ${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake
   DEPENDS shoal_cli shoal shoal.1.in ${PROJECT_SOURCE_DIR}/cmake/ManPage.cmake
   VERBATIM)
-add_custom_target(shoal_man ALL DEPENDS ${man_page})
+if(NOT CMAKE_CROSSCOMPILING) # the page comes from the command's own help
+  add_custom_target(shoal_man ALL DEPENDS ${man_page})
+  install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
 
 install(TARGETS shoal_cli)
 install(DIRECTORY plot DESTINATION ${CMAKE_INSTALL_DATADIR}/shoal FILES_MATCHING PATTERN *.py
         PATTERN __pycache__ EXCLUDE)
-install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -25,6 +25,13 @@ install(FILES ${PROJECT_BINARY_DIR}/generated/ShoalConfigVersion.cmake DESTINATI
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 list(TRANSFORM shoal_dependencies REPLACE "^([^-/].*)" "-l\\1" OUTPUT_VARIABLE private_libraries)
+foreach(library ${shoal_dependencies})
+  get_filename_component(folder ${library} DIRECTORY)
+  if(IS_ABSOLUTE ${library} AND NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES
+     AND NOT "-Wl,-rpath,${folder}" IN_LIST private_libraries)
+    list(APPEND private_libraries "-Wl,-rpath,${folder}")
+  endif()
+endforeach()
 list(JOIN private_libraries " " private_libraries)
 configure_file(cmake/shoal.pc.in generated/shoal.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/generated/shoal.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -2,7 +2,51 @@
 find_package(Threads REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-set(shoal_dependencies ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES} -pthread ${CMAKE_DL_LIBS} m)
+set(hdf5_libraries ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
+if(HDF5_IS_PARALLEL) # hdf5.h then includes mpi.h
+  find_package(MPI REQUIRED COMPONENTS C)
+  list(APPEND HDF5_INCLUDE_DIRS ${MPI_C_INCLUDE_DIRS})
+  list(APPEND hdf5_libraries ${MPI_C_LIBRARIES})
+endif()
+
+# HDF5's own CMake package gives targets, which mean nothing to shoal.pc, or to a project that links Shoal::static.
+# This appends their files, and those of what they link, to shoal_dependencies.
+function(add_library_files)
+  foreach(library ${ARGN})
+    string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" library "${library}")
+    if(TARGET ${library})
+      get_target_property(type ${library} TYPE)
+      get_target_property(linked ${library} INTERFACE_LINK_LIBRARIES)
+      if(NOT type STREQUAL INTERFACE_LIBRARY)
+        get_target_property(file ${library} LOCATION)
+        string(REGEX REPLACE "\\.so[.0-9]+$" .so unversioned ${file})
+        if(EXISTS ${unversioned})
+          set(file ${unversioned})
+        endif()
+        list(APPEND shoal_dependencies ${file})
+      endif()
+      if(linked)
+        add_library_files(${linked})
+      endif()
+    elseif(NOT library MATCHES "[$<>]")
+      list(APPEND shoal_dependencies ${library})
+    endif()
+  endforeach()
+  set(shoal_dependencies ${shoal_dependencies} PARENT_SCOPE)
+endfunction()
+set(shoal_dependencies)
+
+# A folder with HDF5's headers, such as conda's, may hold GNU libiconv's too, which hides the C library's.
+find_file(SHOAL_OTHER_ICONV iconv.h PATHS ${HDF5_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR} NO_DEFAULT_PATH)
+if(SHOAL_OTHER_ICONV)
+  file(STRINGS ${SHOAL_OTHER_ICONV} renamed REGEX "define iconv_open libiconv_open")
+  if(renamed)
+    get_filename_component(folder ${SHOAL_OTHER_ICONV} DIRECTORY)
+    find_library(SHOAL_ICONV_LIBRARY iconv HINTS ${folder}/../lib ${folder}/../lib64 REQUIRED)
+    add_library_files(${SHOAL_ICONV_LIBRARY})
+  endif()
+endif()
+add_library_files(${hdf5_libraries} -pthread ${CMAKE_DL_LIBS} m)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS include/shoal/*.h integrators/*.[ch] models/*.c)
 add_custom_command(
@@ -24,8 +68,7 @@ add_library(shoal SHARED $<TARGET_OBJECTS:shoal_objects>)
 target_include_directories(shoal PUBLIC ${public_headers})
 target_link_libraries(shoal PRIVATE ${shoal_dependencies})
 target_link_options(shoal PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                                       INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(shoal PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 add_library(Shoal::shoal ALIAS shoal)
 
 # The archive holds one object whose hidden symbols are made local, so they cannot clash with a program's.

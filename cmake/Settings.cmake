@@ -16,6 +16,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib} $ORIGIN)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for an HDF5, SUNDIALS or MPI outside the system's folders
 
 # Contraction is off because the host repeats some of the kernels' arithmetic, bit for bit.
 add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off

@@ -3,6 +3,7 @@
 #include <shoal/team.h>
 
 #include <sched.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum { TAG = 0, PIECE_BYTES = 1 << 30, EAGER_TESTS = 1000, NAP_NANOSECONDS = 50000 };
@@ -70,6 +71,24 @@ static int share_of_cores(MPI_Comm machine)
     return share < 1 ? 1 : (int)(share + 0.5);
 }
 
+/* Ranks outside the communicator may share the machine, and only the launcher can tell. */
+static int rank_on_machine(MPI_Comm communicator, MPI_Comm machine)
+{
+    static const char *const variables[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                                            "MV2_COMM_WORLD_LOCAL_RANK", "PALS_LOCAL_RANKID",
+                                            "SLURM_LOCALID"};
+    int size = 0, world_size = 0, rank = 0;
+    MPI_Comm_size(communicator, &size);
+    MPI_Comm_size(MPI_COMM_WORLD, &world_size);
+    for (size_t i = 0; size < world_size && i < sizeof variables / sizeof *variables; i++) {
+        const char *value = getenv(variables[i]);
+        if (value && *value >= '0' && *value <= '9')
+            return (int)strtol(value, NULL, 10);
+    }
+    MPI_Comm_rank(machine, &rank);
+    return rank;
+}
+
 static bool form_team(MPI_Comm communicator, MPI_Comm *own, shoal_team *team)
 {
     int started = 0;
@@ -85,7 +104,7 @@ static bool form_team(MPI_Comm communicator, MPI_Comm *own, shoal_team *team)
                          .poll = poll_ranks};
     MPI_Comm_rank(*own, &team->rank);
     MPI_Comm_size(*own, &team->size);
-    MPI_Comm_rank(machine, &team->local_rank);
+    team->local_rank = rank_on_machine(*own, machine);
     MPI_Comm_free(&machine);
     return true;
 }

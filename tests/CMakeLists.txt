@@ -1,5 +1,5 @@
 # suite/   uses the public API, and runs once for each back end, or on the GPU alone if its name says so
-# unit/    needs no device, and may use the library's internals
+# unit/    needs no device, unless its name says so, and may use the library's internals
 # scripts/ drives the command from Python, on the back end that SHOAL_TEST_BACKEND names
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
@@ -45,7 +45,11 @@ foreach(source ${units})
   get_filename_component(name ${source} NAME_WE)
   add_executable(unit_${name} ${source})
   target_link_libraries(unit_${name} PRIVATE shoal_test_support shoal_objects)
-  shoal_add_test(${name} unit unit_${name})
+  if(name MATCHES "^on_gpu_")
+    shoal_add_test(${name}.gpu gpu unit_${name} gpu)
+  else()
+    shoal_add_test(${name} unit unit_${name})
+  endif()
 endforeach()
 target_link_libraries(unit_maths PRIVATE PkgConfig::MPFR)
 

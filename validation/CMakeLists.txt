@@ -23,10 +23,22 @@ if(version GREATER 6)
   list(APPEND parts core)
 endif()
 
+# From version 7, a SUNDIALS that was built with MPI needs it even in its serial parts.
+file(STRINGS ${SUNDIALS_INCLUDE_DIR}/sundials/sundials_config.h with_mpi REGEX "^#define SUNDIALS_MPI_ENABLED +1")
+if(version GREATER 6 AND with_mpi)
+  find_package(MPI QUIET COMPONENTS C)
+  if(NOT MPI_C_FOUND)
+    message(STATUS "SUNDIALS needs MPI, which was not found: building without shoal validate")
+    return()
+  endif()
+  set(mpi_libraries ${MPI_C_LIBRARIES})
+  set(mpi_headers ${MPI_C_INCLUDE_DIRS})
+endif()
+
 # The libraries must come from the same installation as the headers.
 get_filename_component(prefix ${SUNDIALS_INCLUDE_DIR} DIRECTORY)
 add_library(shoal_sundials INTERFACE)
-target_include_directories(shoal_sundials SYSTEM INTERFACE ${SUNDIALS_INCLUDE_DIR})
+target_include_directories(shoal_sundials SYSTEM INTERFACE ${SUNDIALS_INCLUDE_DIR} ${mpi_headers})
 foreach(part ${parts})
   find_library(SUNDIALS_${part}_LIBRARY NAMES libsundials_${part}.a sundials_${part} PATHS ${prefix}
                PATH_SUFFIXES lib/${CMAKE_LIBRARY_ARCHITECTURE} lib64 lib NO_DEFAULT_PATH)
@@ -36,7 +48,7 @@ foreach(part ${parts})
   endif()
   target_link_libraries(shoal_sundials INTERFACE ${SUNDIALS_${part}_LIBRARY})
 endforeach()
-target_link_libraries(shoal_sundials INTERFACE m)
+target_link_libraries(shoal_sundials INTERFACE ${mpi_libraries} m)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(shoal_validate SHARED ${sources} ../src/base/arena.c)

@@ -58,7 +58,9 @@ INLINE lanes from_log(ints x) { return (lanes)((raw_lanes)x << (8 * sizeof(real)
 
 INLINE lanes fma_lanes(lanes a, lanes b, lanes c)
 {
-#if VECTOR_BYTES == 64 && SHOAL_SINGLE
+#if VECTOR_BYTES > 16 && __clang_major__ >= 17 /* newer versions drop the builtins below */
+    return __builtin_elementwise_fma(a, b, c);
+#elif VECTOR_BYTES == 64 && SHOAL_SINGLE
     return __builtin_ia32_vfmaddps512_mask(a, b, c, 0xffff, 4);
 #elif VECTOR_BYTES == 64
     return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xff, 4);

@@ -47,8 +47,12 @@ bool compile_forces_include(void);
  */
 shoal_code compile_for_host(const Recipe *recipe, Text *notices, void **library);
 
-/* Rules out, for this process, any NVRTC of a later major version than the driver's. */
-void compile_gpu_for_driver(int major);
+/* Rules out, for this process, any NVRTC of a later major version than the driver's, which is such as 12040.
+ */
+void compile_gpu_for_driver(int version);
+
+/* The most bytes of arguments that the driver and NVRTC let a kernel take. Follows compile_gpu_ready. */
+size_t compile_gpu_argument_limit(int capability);
 
 /* Whether NVRTC can be loaded and can build for `capability`; if not, the error says why. */
 shoal_code compile_gpu_ready(int capability);

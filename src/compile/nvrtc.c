@@ -25,9 +25,11 @@ static struct {
     Nvrtc nvrtc;
 } candidates[PLACES][NEWEST - OLDEST + 1];
 
-static _Atomic int newest_usable = NEWEST;
+static _Atomic int driver_version; /* 0 without a driver, where kernels are only compiled */
 
-void compile_gpu_for_driver(int major) { newest_usable = major > 0 ? major : NEWEST; }
+void compile_gpu_for_driver(int version) { driver_version = version; }
+
+static int newest_usable(void) { return driver_version > 0 ? driver_version / 1000 : NEWEST; }
 
 static void *open_matching(const char *pattern)
 {
@@ -148,11 +150,11 @@ static shoal_code explain_unfit(const Nvrtc *unfit, int capability)
     if (!unfit)
         return FAIL(SHOAL_ERROR_DEVICE,
                     "cannot find NVRTC (libnvrtc.so.13 or .12): install the CUDA toolkit, or set CUDA_HOME");
-    if (unfit->major > newest_usable)
+    if (unfit->major > newest_usable())
         return FAIL(SHOAL_ERROR_DEVICE,
                     "NVRTC %d.%d needs a newer driver than this one, which runs CUDA %d: %s", unfit->major,
-                    unfit->minor, (int)newest_usable,
-                    newest_usable < OLDEST ? "update the driver" : "install CUDA 12, or update the driver");
+                    unfit->minor, newest_usable(),
+                    newest_usable() < OLDEST ? "update the driver" : "install CUDA 12, or update the driver");
     return FAIL(SHOAL_ERROR_DEVICE, "NVRTC %d.%d cannot build for compute capability %d.%d: install %s",
                 unfit->major, unfit->minor, capability / 10, capability % 10,
                 capability < 75 ? "CUDA 12" : "a newer CUDA toolkit");
@@ -167,10 +169,20 @@ shoal_code nvrtc_find(int capability, const Nvrtc **nvrtc)
     for (Place place = 0; place < PLACES; place++) {
         for (int major = NEWEST; major >= OLDEST; major--) {
             *nvrtc = nvrtc_at(place, major);
-            if (*nvrtc && major <= newest_usable && supports(*nvrtc, capability))
+            if (*nvrtc && major <= newest_usable() && supports(*nvrtc, capability))
                 return SHOAL_OK;
             unfit = unfit ? unfit : *nvrtc;
         }
     }
     return explain_unfit(unfit, capability);
+}
+
+/* CUDA 12.1 raised the limit. */
+size_t compile_gpu_argument_limit(int capability)
+{
+    const Nvrtc *nvrtc = NULL;
+    const bool raised = nvrtc_find(capability, &nvrtc) == SHOAL_OK &&
+                        1000 * nvrtc->major + 10 * nvrtc->minor >= 12010 &&
+                        (driver_version == 0 || driver_version >= 12010);
+    return raised ? 32764 : 4096;
 }

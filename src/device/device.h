@@ -17,6 +17,7 @@ typedef struct Kernel {
     Module *module;
     void *entry;
     int registers, local_bytes, max_block; /* 0 on the CPU */
+    size_t indirect_bytes; /* if not 0, a GPU kernel takes a pointer to so many bytes of arguments */
 } Kernel;
 
 /* A GPU starts `workers` threads, rounded up to whole blocks. The CPU starts at most that many of its
@@ -74,10 +75,11 @@ typedef struct Loaded {
 struct Device {
     const DeviceOps *ops;
     shoal_device description;
-    size_t max_shared; /* bytes of shared memory that one block can have */
-    bool watchdog;     /* the GPU drives a display, and kills a kernel that runs for some seconds */
-    int cache_bytes;   /* of a GPU's L2 cache */
-    int local_bytes;   /* the most among the kernels found since it was last set to 0 */
+    size_t max_shared;     /* bytes of shared memory that one block can have */
+    size_t argument_limit; /* bytes that a GPU kernel can take by value */
+    bool watchdog;         /* the GPU drives a display, and kills a kernel that runs for some seconds */
+    int cache_bytes;       /* of a GPU's L2 cache */
+    int local_bytes;       /* the most among the kernels found since it was last set to 0 */
 
     /* A back end calls `tick` while the host waits. If it returns true, the back end sets the word at
      * `cancel`, which long kernels poll, and the waiting call returns SHOAL_CANCELLED. */

@@ -128,6 +128,34 @@ def test_a_c_driver_brings_its_own_communicator(shoal, mpirun, bin_dir):
     assert differences("one.h5", "sweep.h5") == []
 
 
+SPY = r"""
+#include <shoal/mpi.h>
+#include <shoal/team.h>
+#include <stdio.h>
+
+shoal_code shoal_solver_write_team(shoal_solver *solver, const char *path, shoal_write_mode mode,
+                                   const shoal_team *team)
+{
+    printf("rank %d of %d takes GPU %d\n", team->rank, team->size, team->local_rank);
+    return SHOAL_OK;
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    return shoal_mpi_write(NULL, "", SHOAL_CREATE, MPI_COMM_SELF) || MPI_Finalize();
+}
+"""
+
+
+def test_communicators_that_share_a_machine_take_different_gpus(mpirun, source_dir, tmp_path):
+    (tmp_path / "spy.c").write_text(SPY)
+    sources = [f"-I{source_dir}/include", source_dir / "mpi" / "write.c", "spy.c"]
+    subprocess.run(["mpicc", "-D_GNU_SOURCE", *sources, "-o", "spy"], check=True)
+    output = finish(mpirun((2, tmp_path / "spy")))
+    assert "rank 0 of 1 takes GPU 0" in output and "rank 0 of 1 takes GPU 1" in output
+
+
 def ranks_of(job):
     children = Path(f"/proc/{job.pid}/task").glob("*/children")
     return sorted(int(child) for listing in children for child in listing.read_text().split())

@@ -49,7 +49,8 @@ static int64_t resident(Device *device, __attribute__((unused)) const Kernel *ke
 static shoal_code begin(__attribute__((unused)) Device *device) { return SHOAL_OK; }
 static void nothing(__attribute__((unused)) Device *device) {}
 
-static void assert_compiles(int capability, const char *model, const char *options)
+static void assert_compiles_within(size_t argument_limit, int capability, const char *model,
+                                   const char *options)
 {
     static const DeviceOps ops = {.close = nothing,
                                   .begin = begin,
@@ -65,6 +66,7 @@ static void assert_compiles(int capability, const char *model, const char *optio
     Device device = {.ops = &ops,
                      .description = {.backend = SHOAL_GPU, .units = 100, .capability = capability},
                      .max_shared = 1 << 16,
+                     .argument_limit = argument_limit,
                      .notices = &notices};
     Run run = run_open(model, "--time 0:1 %s", options);
     const Plan *plan = &run.solver->plan;
@@ -84,6 +86,16 @@ static void assert_compiles(int capability, const char *model, const char *optio
     stepper_free(&stepper);
     text_free(&notices);
     run_close(&run);
+}
+
+static void assert_compiles(int capability, const char *model, const char *options)
+{
+    assert_compiles_within(compile_gpu_argument_limit(capability), capability, model, options);
+}
+
+TEST(arguments_past_the_limit_of_cuda_12_0)
+{
+    assert_compiles_within(4096, 90, "lorenz96", "-D N=80 --method euler --dt 0.1");
 }
 
 TEST(explicit_methods)
@@ -106,11 +118,9 @@ TEST(forcing_events_and_summaries)
                     "--force current=ou:sigma=1,tau=1 --summary v:max,std --record spike:1");
 }
 
-TEST(white_noise)
-{
-    assert_compiles(90, "gbm", "--dt 0.1 --precision f32 --fast --save 4");
-    assert_compiles(90, "double_well", "--method sra1");
-}
+TEST(one_noisy_kernel) { assert_compiles(90, "gbm", "--dt 0.1 --precision f32 --fast --save 4"); }
+
+TEST(adaptive_noise) { assert_compiles(90, "double_well", "--method sra1"); }
 
 TEST(agents)
 {

@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include "compile/compile.h"
+#include "compile/nvrtc.h"
 
 #include <string.h>
 #include <sys/wait.h>
@@ -101,6 +102,14 @@ TEST(an_nvrtc_that_is_too_new_for_the_driver_is_not_used)
     Run run = open_on((StandinGpu){.version = 11080}, "--backend gpu");
     assert_fails(shoal_solver_run(run.solver, NULL), SHOAL_ERROR_DEVICE,
                  "needs a newer driver than this one, which runs CUDA 11");
+    const Nvrtc *nvrtc = NULL;
+    standin.version = 12040;
+    const shoal_code code = shoal_solver_run(run.solver, NULL);
+    if (code == SHOAL_OK)
+        assert_true(nvrtc_find(90, &nvrtc) == SHOAL_OK && nvrtc->major == 12);
+    else
+        assert_fails(code, SHOAL_ERROR_DEVICE, "install CUDA 12");
+    print_message("A driver of CUDA 12.4 gets %s\n", nvrtc ? nvrtc->file.text : "no NVRTC here");
     standin.version = 0;
     assert_ok(shoal_solver_run(run.solver, NULL));
     run_close(&run);

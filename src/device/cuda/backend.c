@@ -12,6 +12,7 @@ enum { DEFAULT_BLOCK = 256, STACK_ALIGNMENT = 256 };
 typedef struct Queue {
     Handle stream, started, stopped;
     bool timed;
+    Buffer arguments; /* of a kernel that takes them by pointer */
 } Queue;
 
 typedef struct Gpu {
@@ -35,7 +36,8 @@ static void gpu_close(Device *device)
     Gpu *gpu = gpu_of(device);
     (void)stack_claim(&gpu->stack, 0);
     if (gpu->context && cuda.context_push(gpu->context) == 0) {
-        for (const Queue *queue = gpu->queues; queue < gpu->queues + QUEUES && queue->stopped; queue++) {
+        for (Queue *queue = gpu->queues; queue < gpu->queues + QUEUES && queue->stopped; queue++) {
+            buffer_release(device, &queue->arguments);
             cuda.stream_destroy(queue->stream);
             cuda.event_destroy(queue->started);
             cuda.event_destroy(queue->stopped);
@@ -200,7 +202,10 @@ static shoal_code gpu_fill(Device *device, int queue, void *to, uint8_t byte, si
 static shoal_code gpu_launch(Device *device, int queue, const Kernel *kernel, Grid grid,
                              const void *arguments)
 {
-    void *parameters[] = {(void *)arguments};
+    Buffer *copy = &gpu_of(device)->queues[queue].arguments;
+    void *parameters[] = {kernel->indirect_bytes > 0 ? (void *)&copy->memory : (void *)arguments};
+    TRY(buffer_reserve(device, copy, kernel->indirect_bytes));
+    TRY(gpu_upload(device, queue, copy->memory, arguments, kernel->indirect_bytes));
     const int64_t blocks = max_i64(1, min_i64(divide_up(grid.workers, block_of(grid)), INT32_MAX));
     return cuda_check(cuda.launch(kernel->entry, (unsigned)blocks, 1, 1, (unsigned)block_of(grid), 1, 1,
                                   (unsigned)grid.shared, stream_of_queue(device, queue), parameters, NULL),
@@ -295,7 +300,7 @@ static shoal_code connect_gpu(Gpu *gpu, int index)
 {
     int handle = 0, shared = 0, threads = 0, watchdog = 0;
     TRY(cuda_describe(index, &gpu->device.description));
-    compile_gpu_for_driver(cuda_driver_major());
+    compile_gpu_for_driver(cuda_driver_version());
     TRY(compile_gpu_ready(gpu->device.description.capability));
     TRY(cuda_check(cuda.device_get(&handle, index), "be opened"));
     TRY(cuda_check(cuda.device_attribute(&shared, DEVICE_MAX_SHARED, handle), "be opened"));
@@ -306,6 +311,7 @@ static shoal_code connect_gpu(Gpu *gpu, int index)
     TRY(gpu_begin(&gpu->device));
     gpu->stack =
         (StackClaim){.context = gpu->context, .threads = (int64_t)threads * gpu->device.description.units};
+    gpu->device.argument_limit = compile_gpu_argument_limit(gpu->device.description.capability);
     gpu->device.watchdog = watchdog != 0;
     gpu->device.max_shared = (size_t)shared;
     const shoal_code code = create_queues(gpu);

@@ -64,11 +64,11 @@ shoal_code cuda_check(int result, const char *action)
                 "the GPU cannot %s: %s", action, describe_result(result));
 }
 
-int cuda_driver_major(void)
+int cuda_driver_version(void)
 {
     int version = 0;
     cuda.version(&version);
-    return version / 1000;
+    return version;
 }
 
 int64_t cuda_free_memory(void)

@@ -84,8 +84,8 @@ extern Driver cuda;
 /* Turns a driver's result into a code and a message: "the GPU cannot `action`: why". */
 shoal_code cuda_check(int result, const char *action);
 
-/* The newest major version of CUDA that the driver runs, such as 12. */
-int cuda_driver_major(void);
+/* The newest version of CUDA that the driver runs, such as 12040 for 12.4. */
+int cuda_driver_version(void);
 
 /* Both act on the current context. */
 int64_t cuda_free_memory(void);
