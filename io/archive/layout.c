@@ -11,6 +11,7 @@ Stored layout_stored(const Plan *plan, const shoal_array *array)
 {
     const char *last = array->axes[array->rank - 1];
     const bool states = array_rows(array) == ROWS_TRAJECTORIES &&
+                        !starts_with(array->path, "/sensitivity/") &&
                         (strcmp(last, "component") == 0 || strcmp(last, "state_component") == 0 ||
                          strcmp(last, "observable") == 0);
     return states && plan->view.precision == SHOAL_F32 ? STORED_FLOAT : (Stored)array->type;

@@ -59,8 +59,9 @@ static const Option OPTIONS[] = {
 
     {SINGLE("Stepping", "time", "T0:T1", "0.5:-1", "The span; T1 may lie before T0."),
      TEXT(option_time, print_time)},
-    {SINGLE("Stepping", "method", "METHOD", "tsit5",
-            "The default is rkf45; with noise, euler (heun for Stratonovich)."),
+    {SINGLE(
+         "Stepping", "method", "METHOD", "tsit5",
+         "The default is rkf45; with algebraic states, rodas5p; with noise, euler (heun for Stratonovich)."),
      TEXT(shoal_solver_set_method, print_method)},
     {SINGLE("Stepping", "order", "P", "12", "The order of taylor (default: chosen for the tolerance)."),
      INT(order, shoal_solver_set_order)},

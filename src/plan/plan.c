@@ -64,6 +64,14 @@ static shoal_code plan_sensitivities(Plan *plan)
     if (plan->view.keep_none)
         return REFUSE("--sensitivity writes rows for each trajectory, which --keep none leaves out; keep one "
                       "state instead");
+    const bool *algebraic = shoal_model_algebraic(settings->model);
+    for (int64_t i = 0; algebraic && i < settings->sensitivity_count; i++) {
+        const int64_t state = settings->sensitivities[i] - shoal_model_count(settings->model, SHOAL_PARAM);
+        if (state >= 0 && algebraic[state])
+            return REFUSE(
+                "--sensitivity cannot name %s, which is algebraic: its initial value is only a guess",
+                shoal_model_label(settings->model, SHOAL_STATE, state));
+    }
     plan->view.sensitivities = settings->sensitivities;
     plan->view.sensitivity_count = settings->sensitivity_count;
     return SHOAL_OK;

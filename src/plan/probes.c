@@ -38,20 +38,37 @@ static shoal_code check_prepare(const Trial *trial)
     return SHOAL_OK;
 }
 
-/* Each target is changed alone, since it may be what another is derived from. */
+/* The parameter is changed alone, since it may be what another is derived from. */
+static bool is_overwritten(const Trial *trial, int64_t param)
+{
+    double params[SHOAL_MAX_PARAMS];
+    memcpy(params, trial->params,
+           (size_t)shoal_model_count(trial->plan->view.model, SHOAL_PARAM) * sizeof *params);
+    const double changed = params[param] += 0x1p-10 * (fabs(params[param]) + 0x1p-200);
+    trial->hooks->prepare(params);
+    return differ(params[param], changed);
+}
+
 static shoal_code check_scheduled(const Trial *trial)
 {
-    const Plan *plan = trial->plan;
-    const IndexList *targets = &plan->schedule.params;
-    double params[SHOAL_MAX_PARAMS];
-    for (const int16_t *target = targets->indices; target < targets->indices + targets->count; target++) {
-        memcpy(params, trial->params,
-               (size_t)shoal_model_count(plan->view.model, SHOAL_PARAM) * sizeof *params);
-        const double changed = params[*target] += 0x1p-10 * (fabs(params[*target]) + 0x1p-200);
-        trial->hooks->prepare(params);
-        if (differ(params[*target], changed))
+    const IndexList *targets = &trial->plan->schedule.params;
+    for (const int16_t *target = targets->indices; target < targets->indices + targets->count; target++)
+        if (is_overwritten(trial, *target))
             return REFUSE("the schedule cannot change %s, because the model's `prepare` overwrites it",
-                          shoal_model_label(plan->view.model, SHOAL_PARAM, *target));
+                          shoal_model_label(trial->plan->view.model, SHOAL_PARAM, *target));
+    return SHOAL_OK;
+}
+
+static shoal_code check_sensitivities(const Trial *trial)
+{
+    const shoal_plan *view = &trial->plan->view;
+    for (int64_t i = 0; i < view->sensitivity_count; i++) {
+        const char *param = shoal_model_label(view->model, SHOAL_PARAM, view->sensitivities[i]);
+        if (param && is_overwritten(trial, view->sensitivities[i]))
+            return REFUSE(
+                "--sensitivity cannot name %s, because the model's `prepare` overwrites it; name the "
+                "parameters that it is derived from",
+                param);
     }
     return SHOAL_OK;
 }
@@ -148,8 +165,10 @@ shoal_code plan_probe_model(const Plan *plan)
                                             : min_i64((int64_t)anywhere, view->trajectories - 1);
         plan_start(plan, view->trajectories <= PROBED_TRAJECTORIES ? i % view->trajectories : trajectory,
                    i % plan->launch.agents, trial.params, trial.prepared, trial.start);
-        if (hooks->prepare)
+        if (hooks->prepare) {
             TRY(check_prepare(&trial));
+            TRY(check_sensitivities(&trial));
+        }
         if (hooks->prepare && plan->schedule.params.count > 0)
             TRY(check_scheduled(&trial));
         /* An amplitude may be zero until it is forced or scheduled. */

@@ -78,6 +78,20 @@ static shoal_code count_segments(Plan *plan, const Schedule *schedule)
     return SHOAL_OK;
 }
 
+/* Setting one is allowed: it gives a new guess, which can choose another root. */
+static shoal_code check_algebraic_targets(const shoal_model *model, const Schedule *schedule)
+{
+    const bool *algebraic = shoal_model_algebraic(model);
+    for (int64_t row = 0; algebraic && row < schedule->list.count; row++) {
+        const int64_t state = schedule->actions[row].target - shoal_model_count(model, SHOAL_PARAM);
+        if (state >= 0 && algebraic[state] && !schedule->actions[row].sets)
+            return REFUSE(
+                "the schedule cannot add to %s, which is algebraic: its constraint decides its value",
+                shoal_model_label(model, SHOAL_STATE, state));
+    }
+    return SHOAL_OK;
+}
+
 static shoal_code plan_schedule(Plan *plan, const Schedule *schedule, Text *notices)
 {
     const Continuation *earlier = &plan->settings->continuation;
@@ -86,6 +100,7 @@ static shoal_code plan_schedule(Plan *plan, const Schedule *schedule, Text *noti
     TRY(match_ids(plan, &schedule->list, ACTION_LISTS, "--schedule", &ranges, notices));
     if (schedule->list.count == 0)
         return SHOAL_OK;
+    TRY(check_algebraic_targets(view->model, schedule));
     view->action_count = schedule->list.count;
     view->skips_start = earlier->read && earlier->acted_at_end && earlier->end == view->t0;
     plan->schedule = schedule->layout;

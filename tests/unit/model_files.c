@@ -56,6 +56,12 @@ TEST(faulty_models_are_refused_with_the_cause)
          "both `diffusion` and `noise`"},
         {"SHOAL_STATES(x)\n" RHS(""), "';'"},
         {DECAY "static const real root = sqrt(2);", "use a macro"},
+        {DECAY "SHOAL_ALGEBRAIC(y);", "has no state 'y'"},
+        {DECAY "SHOAL_ALGEBRAIC(x);\nvoid diffusion(real t, const State *s, const Params *p, State *g) {}",
+         "both SHOAL_ALGEBRAIC and white noise"},
+        {DECAY "SHOAL_ALGEBRAIC(x);\nvoid exchange(State *a, State *b, const Params *p, const Params *q, "
+               "Random *r) {}",
+         "cannot run on a network"},
         {STATE_X, "nothing to compute"},
         {"", "has no states"},
         {DECAY "SHOAL_PARAMS(a, x);", "'x' is in both SHOAL_STATES and SHOAL_PARAMS"},
@@ -198,4 +204,19 @@ int main(int argc, char **argv)
     test_start(argc, argv);
     use_cache("cache");
     return test_run(NULL, NULL);
+}
+
+TEST(algebraic_states_are_named_by_element_row_or_array)
+{
+    shoal_model *model =
+        load(scratch_file("named.c",
+                          "#include <shoal/model.h>\n#define LAST w\nSHOAL_STATES(x, q[2], u[2][2], w[2]);\n"
+                          "SHOAL_ALGEBRAIC(q[1], u [0], LAST);\n" RHS("d->x = 1;")),
+             NULL);
+    const bool expected[] = {false, false, true, true, true, false, false, true, true};
+    assert_memory_equal(shoal_model_algebraic(model), expected, sizeof expected);
+    shoal_model_free(model);
+    model = load("lorenz", NULL);
+    assert_null(shoal_model_algebraic(model));
+    shoal_model_free(model);
 }

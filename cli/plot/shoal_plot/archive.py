@@ -47,7 +47,7 @@ class Source:
 @dataclass
 class Quantity:
     name: str
-    role: str  # component, population, summary, misfit, event, outcome or input
+    role: str  # component, population, summary, misfit, event, outcome, sensitivity or input
     each: Source | None = None  # for each trajectory
     mean: Source | None = None  # this and the variance: for each point
     variance: Source | None = None
@@ -105,6 +105,7 @@ class Archive:
         self.grid = Grid.of([rows, *scales, ("repeat", None, self.repeats)], self.first, self.count)
         self.quantities: dict[str, Quantity] = {}
         self._find_trajectory_quantities()
+        self._find_sensitivities()
         self._find_point_quantities()
 
     def attribute(self, name: str) -> str:
@@ -151,6 +152,14 @@ class Archive:
             self.inputs[name] = Quantity(name, "input", each=source)
         for name, source in self._columns("stats/inputs"):
             self.inputs.setdefault(name, Quantity(name, "input")).mean = source
+
+    def _find_sensitivities(self) -> None:
+        for by, group in self.members("sensitivity").items():
+            finals = self._columns(f"{group.name}/state_end")
+            scalars = [(name, Source(group[name])) for name in ("t_end", "misfit") if name in group]
+            for name, source in [*self._columns(f"{group.name}/state"), *finals, *scalars]:
+                self._add(f"d{name}/d{by}", "sensitivity", each=source)
+            self.finals.update({f"d{name}/d{by}": source for name, source in finals})
 
     def _find_point_quantities(self) -> None:
         for field in ("mean", "variance"):

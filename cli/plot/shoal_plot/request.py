@@ -133,7 +133,7 @@ def _add_content(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         help="states, observables, inputs, NAME_STAT, EVENT_count, EVENT_time, t_end, "
-        "misfit, steps_accepted or steps_rejected",
+        "misfit, steps_accepted, steps_rejected, or a sensitivity such as dx/drho",
     )
     add("-x", metavar="NAME", help="the input on the horizontal axis")
     add("-y", metavar="NAME", help="the input on a map's vertical axis")

@@ -134,7 +134,7 @@ class Scene:
         """Where trajectories end at their own times, few reach the last save: take their end states."""
         archive = self.archive
         own_ends = archive.tally[STOPPED] or "t1" in archive.inputs
-        is_state = quantity.role == "component" and quantity.name in archive.finals
+        is_state = quantity.role in ("component", "sensitivity") and quantity.name in archive.finals
         if own_ends and is_state and self.request.at is None:
             return Quantity(quantity.name, quantity.role, each=archive.finals[quantity.name])
         return quantity
@@ -144,7 +144,9 @@ class Scene:
         name = self.called(quantity.name)
         if quantity.timed:
             return f"{name} at t = {self.archive.times[self.time_index()]:.6g}"
-        return f"final {name}" if quantity.role == "component" else name
+        return (
+            f"final {name}" if quantity.role == "component" or quantity.name in self.archive.finals else name
+        )
 
     def input_values(self, name: str, trajectories: Indices) -> Floats:
         axis, quantity = self.grid.sweep(name), self.archive.inputs[name]
