@@ -10,7 +10,7 @@
 
 #define LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-enum { MAX_SAMPLES = 512, MAX_DIM = 128, MAX_POINTS = 12, MAX_ENTRIES = 256 };
+enum { MAX_SAMPLES = 512, MAX_DIM = 128, MAX_POINTS = 16, MAX_ENTRIES = 320 };
 
 /* ---- What workloads declare ---- */
 
@@ -25,6 +25,7 @@ typedef struct Problem {
     const char *param;   /* what varies; NULL if the trajectories are repeats of what `options` describe */
     double low, high;
     Layout layout;
+    bool listed;    /* Shoal gets the very values that peers do, and not a sweep, which rounds differently */
     int64_t points; /* if not 0, so many values of `param` share the trajectories as repeats */
 
     /* For peers and the reference. Without a system or a reference_rtol, no error is measured, and times are
@@ -62,6 +63,7 @@ struct Entry {
     bool jacobian;       /* a published model keeps its `jacobian` */
     int64_t thinning;    /* runs every so many-th trajectory; a power of two, or 0 for all */
     bool host;           /* Shoal on a GPU: times the whole call into memory, not the kernels */
+    bool cpu_time;       /* the time is that for which the process ran, not that of the clock */
 };
 
 #define ENTRY(problem_, peer_, variant_, ...)                                                                \
@@ -107,7 +109,7 @@ typedef struct Workload {
 extern const Workload *const workloads[]; /* ends with NULL */
 
 extern const Peer shoal_gpu, shoal_cpu, shoal_processes, startup_gpu, startup_cpu, textbook, textbook_f32,
-    diffrax, cubie, odeint_gcc, odeint_clang, sundials, sundials_packaged;
+    diffrax, cubie, heyoka, odeint_gcc, odeint_clang, sundials, sundials_packaged;
 
 /* ---- What is measured ---- */
 
@@ -166,6 +168,8 @@ void *allocate(int64_t count, size_t size); /* zeroed; fails the entry rather th
 __attribute__((noreturn, format(printf, 1, 2))) void fail(const char *format, ...);
 void fail_into(Curve *curve, bool thread_only);
 void check(shoal_code code);
+double rtol_of(int digits); /* NaN for 0 */
+double atol_of(const Problem *problem, double rtol);
 /* Times `attempt` at each of the entry's tolerances. It fills the outcome, and the job's sample. */
 typedef void (*Attempt)(void *context, const Job *job, Outcome *outcome);
 void trace(Curve *curve, Attempt attempt, void *context);

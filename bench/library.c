@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 const Peer shoal_gpu = {"shoal", SHOAL_GPU, .run = run_shoal};
 const Peer shoal_cpu = {"shoal", SHOAL_CPU, .run = run_shoal};
@@ -36,7 +37,7 @@ static void set_ensemble(shoal_solver *solver, const Curve *curve)
         check(shoal_solver_set_sweep(solver, problem->param, problem->low, problem->high, points,
                                      SHOAL_LINEAR));
         check(shoal_solver_set_repeats(solver, curve->count / points));
-    } else if (problem->layout == LOG_SHUFFLED) {
+    } else if (problem->layout == LOG_SHUFFLED || problem->listed) {
         double *values = ensemble_values(curve);
         check(shoal_solver_set_column(solver, problem->param, values, curve->count));
         free(values);
@@ -83,6 +84,7 @@ typedef struct Running {
     const Curve *curve;
     Session session;
     const Job *job;
+    double rtol; /* that the solver has */
 } Running;
 
 static int take_sample(const shoal_results *batch, void *user)
@@ -98,17 +100,34 @@ static int take_sample(const shoal_results *batch, void *user)
     return 0;
 }
 
+static double cpu_seconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
+
 static void attempt_shoal(void *context, const Job *job, Outcome *outcome)
 {
     Running *running = context;
     shoal_solver *solver = running->session.solver;
     const shoal_results *results = NULL;
     running->job = job;
-    if (!isnan(job->rtol))
+    const bool changed = !isnan(job->rtol) && job->rtol != running->rtol;
+    running->rtol = job->rtol;
+    if (changed)
         check(shoal_solver_set_tolerances(solver, job->rtol, job->atol));
     if (times_kernels(running->curve->entry)) {
         check(shoal_solver_stream(solver, take_sample, running, &results));
         outcome->seconds = shoal_solver_report(solver)->kernel_seconds;
+    } else if (running->curve->entry->cpu_time) {
+        /* The first run with new settings plans, and may load a kernel. */
+        if (changed)
+            check(shoal_solver_run(solver, &results));
+        const double start = cpu_seconds();
+        check(shoal_solver_run(solver, &results));
+        outcome->seconds = cpu_seconds() - start;
+        take_sample(results, running);
     } else {
         const double start = seconds_now();
         check(shoal_solver_run(solver, &results));
@@ -159,7 +178,7 @@ static Session borrow_session(const Curve *curve)
 
 void run_shoal(Curve *curve)
 {
-    Running running = {curve, borrow_session(curve), NULL};
+    Running running = {curve, borrow_session(curve), NULL, NAN};
     trace(curve, attempt_shoal, &running);
 }
 
@@ -172,6 +191,14 @@ void rehearse_shoal(const Curve *curve)
     const Session session = session_open(&small);
     if (curve->entry->problem->stiff)
         check(shoal_solver_set_time(session.solver, 0, 1e-6 * curve->entry->problem->t1));
-    check(shoal_solver_run(session.solver, &results));
+    const Entry *entry = curve->entry;
+    /* A series takes its order from the tolerance, so one kernel does not serve the whole curve. */
+    const int tightest = entry->digits[strstr(entry->options, "--method taylor") ? 1 : 0];
+    for (int digits = entry->digits[0]; digits <= tightest; digits++) {
+        if (tightest > entry->digits[0])
+            check(shoal_solver_set_tolerances(session.solver, rtol_of(digits),
+                                              atol_of(entry->problem, rtol_of(digits))));
+        check(shoal_solver_run(session.solver, &results));
+    }
     session_close(session);
 }

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* A point is the median of as many runs as fit its budget, but at least one. */
-enum { MAX_RUNS = 101, HOST_RUNS = 5 };
+enum { MAX_RUNS = 101, HOST_RUNS = 5, CPU_TIME_RUNS = 3 };
 static const double point_seconds = 0.03;
 /* Kernels this long are never repeated, nor are whole calls this long. */
 static const double long_kernel_seconds = 0.1, long_call_seconds = 2;
@@ -66,7 +66,7 @@ static Point measure_point(Curve *curve, Attempt attempt, void *context, const J
     /* An entry's first run loads and allocates. A solver's second pins the memory of its results. */
     int cold_runs = curve->point_count > 0 ? 0 : curve->entry->host ? 2 : 1;
     const double long_run_seconds = times_kernels(curve->entry) ? long_kernel_seconds : long_call_seconds;
-    const int least_runs = curve->entry->host ? HOST_RUNS : 1;
+    const int least_runs = curve->entry->host ? HOST_RUNS : curve->entry->cpu_time ? CPU_TIME_RUNS : 1;
     /* A slow start must not bend a curve. A long run that is its entry's only point is not worth repeating.
      */
     const bool only_point = curve->entry->digits[0] == curve->entry->digits[1];
@@ -95,6 +95,13 @@ static Point measure_point(Curve *curve, Attempt attempt, void *context, const J
     return point;
 }
 
+double rtol_of(int digits) { return digits ? pow(10, -digits) : NAN; }
+
+double atol_of(const Problem *problem, double rtol)
+{
+    return rtol * (problem->atol_ratio > 0 ? problem->atol_ratio : 1);
+}
+
 void trace(Curve *curve, Attempt attempt, void *context)
 {
     const Entry *entry = curve->entry;
@@ -110,8 +117,8 @@ void trace(Curve *curve, Attempt attempt, void *context)
                .sample = allocate((int64_t)MAX_SAMPLES * MAX_DIM, sizeof(double))};
     for (int digits = entry->digits[0]; digits <= entry->digits[1] && curve->point_count < MAX_POINTS;
          digits++) {
-        job.rtol = digits ? pow(10, -digits) : NAN;
-        job.atol = job.rtol * (problem->atol_ratio > 0 ? problem->atol_ratio : 1);
+        job.rtol = rtol_of(digits);
+        job.atol = atol_of(problem, job.rtol);
         curve->points[curve->point_count] = measure_point(curve, attempt, context, &job);
         if (curve->points[curve->point_count++].error < entry->error && curve->point_count > 1)
             break;

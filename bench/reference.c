@@ -7,12 +7,12 @@
 
 typedef long double real;
 #define sqrt sqrtl
+#define pow powl
 #define sin sinl
 #define cos cosl
 #include "systems.h"
 
 enum { DIM = 32, COLUMNS = 7, MAX_ATTEMPTS = 20000 };
-static const real tolerance = 1e-15L;
 
 typedef struct System {
     const char *name;
@@ -74,6 +74,8 @@ static void implicit_euler(real p, real span, int steps, real *y)
 static real extrapolate(const System *system, real p, real t, real h, const real *y, real *next)
 {
     const int stiff = system->rhs == robertson_rhs;
+    /* Near a collision, rounding keeps the stars from meeting the tighter tolerance. */
+    const real tolerance = system->rhs == pleiades_rhs ? 1e-15L : 1e-16L;
     real table[COLUMNS][DIM] = {{0}}, error = 0;
     for (int row = 0; row < COLUMNS; row++) {
         memcpy(table[row], y, sizeof table[row]);

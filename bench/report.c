@@ -13,6 +13,8 @@ static const char *const bounds[] = {">=", "<=", "<=", ">="};
 
 static const char *timing(const Curve *curve)
 {
+    if (curve->entry->cpu_time)
+        return "cpu";
     return times_kernels(curve->entry) && curve->entry->peer->run != run_startup ? "kernel" : "host";
 }
 

@@ -116,7 +116,7 @@ static void skip_absent(void)
         else if (peer->backend == SHOAL_GPU && !bench->gpu[0])
             set_state(curve, SKIPPED, bench->no_gpu);
         else if (peer->module && access(peer_path(peer->module, ".so").text, F_OK))
-            set_state(curve, SKIPPED, "not built (docs/performance.md says how)");
+            set_state(curve, SKIPPED, "not built (bench/README.md says how)");
     }
 }
 

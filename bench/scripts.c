@@ -34,12 +34,11 @@ static void start_worker(Curve *curve, int index)
     const Entry *entry = curve->entry;
     const Problem *problem = entry->problem;
     const char *python = getenv("SHOAL_BENCH_PYTHON");
-    const double rtol = pow(10, -entry->digits[0] - index);
+    const double rtol = rtol_of(entry->digits[0] + index);
     Path script = peer_path(entry->peer->script, ".py");
     char count[32], tolerances[64];
     (void)snprintf(count, sizeof count, "%lld", (long long)curve->count);
-    (void)snprintf(tolerances, sizeof tolerances, "%g,%g", rtol,
-                   rtol * (problem->atol_ratio > 0 ? problem->atol_ratio : 1));
+    (void)snprintf(tolerances, sizeof tolerances, "%g,%g", rtol, atol_of(problem, rtol));
     char *argv[] = {(char *)(python ? python : "python3"),
                     script.text,
                     entry->peer->backend == SHOAL_GPU ? "gpu" : "cpu",
@@ -143,3 +142,4 @@ static void run_script(Curve *curve) { trace(curve, attempt_script, curve); }
 
 const Peer diffrax = {"diffrax", SHOAL_GPU, run_script, .script = "diffrax_peer"};
 const Peer cubie = {"cubie", SHOAL_GPU, run_script, .script = "cubie_peer", .per_tolerance = true};
+const Peer heyoka = {"heyoka", SHOAL_CPU, run_script, .script = "heyoka_peer"};

@@ -1,5 +1,5 @@
 /* The equations for the peers and the reference, in C, C++ and CUDA. Shoal runs its own built-in models.
- * The includer defines `real`, and brings sqrt, sin and cos for it. `p` is the parameter that varies. */
+ * The includer defines `real`, and brings sqrt, pow, sin and cos for it. `p` is the parameter that varies. */
 #ifndef SHOAL_BENCH_SYSTEMS_H
 #define SHOAL_BENCH_SYSTEMS_H
 
@@ -18,7 +18,7 @@
 
 /* Names and dimensions. Each has NAME_start and NAME_rhs. */
 #define NON_STIFF_SYSTEMS(X) X(lorenz, 3) X(vanderpol, 2) X(pendulum, 2) X(lorenz96, 32) X(pleiades, 28)
-#define SYSTEMS(X) NON_STIFF_SYSTEMS(X) X(robertson, 3)
+#define SYSTEMS(X) NON_STIFF_SYSTEMS(X) X(kepler, 4) X(bubble, 2) X(robertson, 3)
 #define MAYBE __attribute__((unused))
 
 EQUATION lorenz_start(MAYBE real p, real *y) { y[0] = 1, y[1] = 0, y[2] = 0; }
@@ -87,6 +87,37 @@ EQUATION pleiades_rhs(MAYBE real t, const real *y, real first_mass, real *d)
             d[14 + j] -= mass * fx, d[21 + j] -= mass * fy;
         }
     }
+}
+
+/* The start is rounded as the model's is. */
+EQUATION kepler_start(real p, real *y)
+{
+    const double e = (double)p;
+    y[0] = (real)(1 - e), y[1] = 0, y[2] = 0, y[3] = (real)(double)sqrt((1 + e) / (1 - e));
+}
+
+EQUATION kepler_rhs(MAYBE real t, const real *y, MAYBE real p, real *d)
+{
+    const real square = y[0] * y[0] + y[1] * y[1], pull = -1 / (square * sqrt(square));
+    d[0] = y[2], d[1] = y[3], d[2] = pull * y[0], d[3] = pull * y[1];
+}
+
+EQUATION bubble_start(MAYBE real p, real *y) { y[0] = 1, y[1] = 0; }
+
+/* The Keller-Miksis equation, with the constants of models/keller_miksis.c. */
+EQUATION bubble_rhs(real t, const real *y, real frequency, real *d)
+{
+    const real turn = (real)6.283185307179586, gamma = (real)1.4, radius = (real)10e-6;
+    const real speed = radius * frequency, pressure = (real)997.1 * speed * speed;
+    const real still = (real)(1e5 - 3166.8) / pressure, tension = (real)(2 * 0.072) / radius / pressure;
+    const real viscous = (real)(4 * 8.902e-4) * frequency / pressure, drive = (real)50e3 / pressure;
+    const real unit_mach = speed / (real)1497.3, mach = unit_mach * y[1];
+    const real gas = (still + tension) * pow(y[0], -3 * gamma) * (1 + (1 - 3 * gamma) * mach);
+    const real far =
+        (still + drive * sin(turn * t)) * (1 + mach) + turn * drive * unit_mach * y[0] * cos(turn * t);
+    d[0] = y[1];
+    d[1] = (gas - far - (tension + viscous * y[1]) / y[0] - (3 - mach) * y[1] * y[1] / 2) /
+           ((1 - mach) * y[0] + viscous * unit_mach);
 }
 
 EQUATION robertson_start(MAYBE real p, real *y) { y[0] = 1, y[1] = 0, y[2] = 0; }

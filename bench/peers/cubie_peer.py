@@ -1,10 +1,13 @@
 """CuBIE as a peer of shoal-bench, with a process for each tolerance. See channel.py."""
 
+import math
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import bubble
 import channel
 
 # Processes that compile side by side must not write the same generated files.
@@ -22,14 +25,17 @@ except ImportError as error:
 # A block size, and the blocks that are resident on a multiprocessor. None leaves the choice to CuBIE.
 Launch = tuple[int | None, int | None]
 DEFAULT_LAUNCH: Launch = (None, None)
+# A kernel this long is timed once, and launches are compared on it without a solve to hide Python's time.
+LONG_SECONDS = 0.04
 
 
 class System(NamedTuple):
-    """The states are in the order of Shoal's model. The parameter is the one that varies."""
+    """The states are in the order of Shoal's model. The parameters follow from the values that vary."""
 
     equations: list[str]
     states: dict[str, float]
-    parameter: str
+    parameters: Callable[[Any], dict[str, Any]]
+    first_step: float
 
 
 def mass_action(reactions: list[str], species: str, start: dict[str, float], parameter: str) -> System:
@@ -43,7 +49,8 @@ def mass_action(reactions: list[str], species: str, start: dict[str, float], par
             for name in names:
                 terms[name].append(f"{sign} r{number}")
     slopes = [f"d{name} = {' '.join(parts)}" for name, parts in terms.items()]
-    return System(rates + slopes, {name: start.get(name, 0.0) for name in terms}, parameter)
+    states = {name: start.get(name, 0.0) for name in terms}
+    return System(rates + slopes, states, lambda values: {parameter: values}, 1e-4)
 
 
 POLLU = mass_action(
@@ -60,45 +67,92 @@ POLLU = mass_action(
     {"no": 0.2, "o3": 0.04, "hcho": 0.1, "co": 0.3, "ald": 0.01, "so2": 0.007},
     "k1",
 )
-SYSTEMS = {"pollu-k1": POLLU}
+LORENZ = System(
+    ["dx = 10 * (y - x)", "dy = x * (rho - z) - y", f"dz = x * y - {8 / 3} * z"],
+    {"x": 1.0, "y": 0.0, "z": 0.0},
+    lambda values: {"rho": values},
+    1e-2,
+)
+BUBBLE = System(
+    [
+        f"phase = {2 * math.pi} * t",
+        "mach = k_mach * v",
+        f"gas = k_gas * r ** ({-3 * bubble.GAMMA}) * (1 + ({1 - 3 * bubble.GAMMA}) * mach)",
+        f"swell = {2 * math.pi} * k_drive * k_mach * r * cos(phase)",
+        "far = (k_static + k_drive * sin(phase)) * (1 + mach) + swell",
+        "wall = (k_tension + k_viscous * v) / r",
+        "dr = v",
+        "dv = (gas - far - wall - 0.5 * (3 - mach) * v * v) / ((1 - mach) * r + k_viscous * k_mach)",
+    ],
+    {"r": 1.0, "v": 0.0},
+    bubble.coefficients,
+    1e-2,
+)
+
+
+def at_rest(opening: float, closing: float) -> float:
+    return opening / (opening + closing)
+
+
+# Shoal's model also guards the two quotients that are 0 / 0 at one voltage. CuBIE is spared that.
+NEURON = System(
+    [
+        *("xm = 0.1 * (v + 40)", "open_m = xm / (1 - exp(-xm))", f"close_m = 4 * exp({-1 / 18} * (v + 65))"),
+        *("open_h = 0.07 * exp(-0.05 * (v + 65))", "close_h = 1 / (1 + exp(-0.1 * (v + 35)))"),
+        *("xn = 0.1 * (v + 55)", "open_n = 0.1 * xn / (1 - exp(-xn))"),
+        *("close_n = 0.125 * exp(-0.0125 * (v + 65))", "n2 = n * n"),
+        "dv = current - 120 * m * m * m * h * (v - 50) - 36 * n2 * n2 * (v + 77) - 0.3 * (v + 54.387)",
+        *(f"d{gate} = open_{gate} * (1 - {gate}) - close_{gate} * {gate}" for gate in "mhn"),
+    ],
+    {
+        "v": -65.0,
+        "m": at_rest(2.5 / math.expm1(2.5), 4),
+        "h": at_rest(0.07, 1 / (1 + math.exp(3))),
+        "n": at_rest(0.1 / math.expm1(1), 0.125),
+    },
+    lambda values: {"current": values},
+    1e-2,
+)
+SYSTEMS = {"pollu-k1": POLLU, "lorenz": LORENZ, "bubble": BUBBLE, "neuron": NEURON}
 
 
 def make_solver(system: System, method: str, rtol: float, atol: float) -> Any:
     """It keeps the end states alone. The method's name may be followed by settings, as NAME=VALUE."""
     algorithm, *words = method.split()
     settings = dict(word.split("=") for word in words)
+    precision = {"f32": np.float32, "f64": np.float64}[settings.pop("precision", "f64")]
     equations = cubie.create_ODE_system(
-        system.equations, precision=np.float64, states=system.states, parameters={system.parameter: 1.0}
+        system.equations, precision=precision, states=system.states, parameters=system.parameters(1.0)
     )
     # The default bounds on the step, 1e-6 and 1, would hold it back.
-    steps = {"rtol": rtol, "atol": atol, "dt": 1e-4, "dt_min": 1e-14, "dt_max": 1e6}
+    steps = {"rtol": rtol, "atol": atol, "dt": system.first_step, "dt_min": 1e-14, "dt_max": 1e6}
     # "silent" has it record CUDA events around its kernel.
     outputs = {"output_types": ["state"], "time_logging_level": "silent"}
     return cubie.Solver(equations, algorithm, **outputs, **steps, **settings)
 
 
 def upload(solver: Any, system: System, values: Any) -> list[Any]:
-    grid = solver.build_grid(system.states, {system.parameter: np.asarray(values)}, "combinatorial")
+    grid = solver.build_grid(system.states, system.parameters(np.asarray(values)), "verbatim")
     return [cuda.to_device(np.ascontiguousarray(part)) for part in grid]
 
 
-def kernel_seconds(solver: Any, inputs: list[Any], t1: float, launch: Launch) -> float:
-    """The second of two solves, with inputs and results on the card, by the events of CuBIE's own tuner.
+def kernel_seconds(solver: Any, inputs: list[Any], t1: float, launch: Launch, solves: int = 2) -> float:
+    """The last of the solves, with inputs and results on the card, by the events of CuBIE's own tuner.
 
-    It is queued while the first runs, so that the time that Python takes to launch it does not count.
+    A second is queued while the first runs, so that the time that Python takes to launch it does not count.
     """
     block_size, solver.kernel.resident_blocks = launch
-    for _ in range(2):
+    for _ in range(solves):
         solver.solve(*inputs, duration=t1, blocksize=block_size, on_device=True)
     solver.kernel.synchronize()
     events = [event for event in solver.kernel._cuda_events if event.name.startswith("kernel_chunk")]
     return sum(event.elapsed_time_ms() for event in events) / 1e3
 
 
-def fastest_launch(solver: Any, inputs: list[Any], t1: float, count: int) -> Launch:
+def fastest_launch(solver: Any, inputs: list[Any], t1: float, count: int, solves: int) -> Launch:
     """Of CuBIE's own choice, and the launches that its Solver.optimize tries."""
     launches: list[Launch] = [DEFAULT_LAUNCH, *launch_candidates(solver.kernel, runs=count)]
-    return min(launches, key=lambda launch: kernel_seconds(solver, inputs, t1, launch))
+    return min(launches, key=lambda launch: kernel_seconds(solver, inputs, t1, launch, solves))
 
 
 def serve(system: System, method: str, count: int, rtol: float, atol: float) -> None:
@@ -113,8 +167,11 @@ def serve(system: System, method: str, count: int, rtol: float, atol: float) -> 
         values = channel.receive(count)
         if not inputs:
             inputs = upload(solver, system, values)
-            launch = fastest_launch(solver, inputs, t1, count)
-        seconds = float(np.median([kernel_seconds(solver, inputs, t1, launch) for _ in range(3)]))
+            long = kernel_seconds(solver, inputs, t1, DEFAULT_LAUNCH, 1) > LONG_SECONDS
+            launch = fastest_launch(solver, inputs, t1, count, 1 if long else 2)
+        seconds = float(
+            np.median([kernel_seconds(solver, inputs, t1, launch) for _ in range(1 if long else 3)])
+        )
         failures = int(np.count_nonzero(solver.kernel.device_status_codes.copy_to_host()))
         ends = solver.kernel.device_state.copy_to_host()[-1, order, :: int(every)]
         channel.send([seconds, 0, failures, *ends.T.ravel()])

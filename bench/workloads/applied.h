@@ -1,5 +1,4 @@
-/* Models from applications, timed at a stated error against SUNDIALS on their own compiled functions. The
- * including file defines ERROR. */
+/* Models from applications, timed at a stated error. The including file defines ERROR. */
 #ifndef SHOAL_BENCH_WORKLOADS_APPLIED_H
 #define SHOAL_BENCH_WORKLOADS_APPLIED_H
 
@@ -8,7 +7,6 @@
 /* `s` is the size below which a state's error is absolute. */
 #define STIFF(s, rtol)                                                                                       \
     .samples = 256, .scale = (s), .atol_ratio = (s), .stiff = true, .reference_rtol = (rtol)
-#define NOT_STIFF .samples = 256, .scale = 1, .reference_rtol = 1e-14
 
 /* The tolerance tightens from 10^-loosest until ERROR is reached. */
 #define LADDER(loosest) .digits = {(loosest), (loosest) + 3}, .error = ERROR
@@ -16,6 +14,9 @@
     ENTRY(problem, shoal_gpu, method, "--method " method, LADDER(loosest)),                                  \
         ENTRY(problem, shoal_cpu, method, "--threads 1 --method " method, LADDER(loosest),                   \
               .thinning = (thinning_))
+#define TAYLOR(problem, loosest) ENTRY(problem, shoal_gpu, "taylor", "--method taylor", LADDER(loosest))
+#define AGAINST_CUBIE(name)                                                                                  \
+    TARGET(name ", against CuBIE", name "/gpu/shoal/*", name "/gpu/cubie/*", 2.5, .error = ERROR)
 #define TIMES(name, goal, on_cpu)                                                                            \
     TARGET(name ", on the GPU", name "/gpu/shoal/*", NULL, goal, .measure = MILLISECONDS, .error = ERROR),   \
         TARGET(name ", " on_cpu " on one CPU thread", name "/cpu/shoal/*", NULL, 0, .measure = MILLISECONDS, \

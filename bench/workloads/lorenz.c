@@ -12,7 +12,7 @@ static const Problem multiply_add = {"fma", .count = 1};
 
 /* The f64 instructions of one RKF45 attempt with --fast. The first is counted in the step loop's disassembly
  * for sm_90 (87 DFMA, 22 DMUL, 14 DADD, 2 DSETP), and must be counted again when that loop changes. The
- * second is the method as it is usually written, which docs/performance.md derives. */
+ * second is the method as it is usually written, which bench/README.md derives. */
 enum { LOOP_INSTRUCTIONS = 125, USUAL_INSTRUCTIONS = 133 };
 
 static const Entry entries[] = {
@@ -23,9 +23,11 @@ static const Entry entries[] = {
     ENTRY(lorenz, shoal_gpu, "tsit5", "--method tsit5", .digits = {6, 10}),
     ENTRY(lorenz, shoal_gpu, "tsit5-fast", "--method tsit5 --fast", .digits = {6, 10}),
     ENTRY(lorenz, shoal_gpu, "dop853", "--method dop853", .digits = {6, 10}),
-    ENTRY(lorenz, shoal_gpu, "dop853-fast", "--method dop853 --fast", .digits = {6, 10}),
+    ENTRY(lorenz, shoal_gpu, "taylor", "--method taylor", .digits = {4, 8}),
     ENTRY(lorenz, shoal_gpu, "f32-tsit5", "--method tsit5 --precision f32", .digits = {3, 6}),
-    ENTRY(lorenz, shoal_gpu, "f32-tsit5-fast", "--method tsit5 --precision f32 --fast", .digits = {3, 6}),
+    ENTRY(lorenz, shoal_gpu, "f32-dopri5", "--method dopri5 --precision f32", .digits = {3, 6}),
+    ENTRY(lorenz, shoal_gpu, "f32-dop853", "--method dop853 --precision f32", .digits = {3, 6}),
+    ENTRY(lorenz, shoal_gpu, "f32-taylor", "--method taylor --precision f32", .digits = {2, 4}),
     ENTRY(lorenz, shoal_gpu, "host-rkf45", "--method rkf45", .digits = {8, 8}, .host = true),
     ENTRY(lorenz, shoal_gpu, "host-f32", "--method tsit5 --precision f32", .digits = {5, 5}, .host = true),
     ENTRY(lorenz, shoal_gpu, "host-1024", "--method rkf45", .digits = {8, 8}, .host = true, .thinning = 4096),
@@ -36,6 +38,12 @@ static const Entry entries[] = {
     ENTRY(lorenz, textbook_f32, "f32-rkf45", "rkf45", .digits = {5, 5}),
     ENTRY(lorenz, textbook_f32, "f32-tsit5", "tsit5", .digits = {4, 6}),
     ENTRY(lorenz, diffrax, "tsit5", "Tsit5", .digits = {8, 8}),
+    /* Here the plain controller takes as few steps as CuBIE's default one, with one power for its two. */
+    ENTRY(lorenz, cubie, "vern7", "vern7 step_controller=i", .digits = {5, 8}),
+    ENTRY(lorenz, cubie, "dop853", "dop853 step_controller=i", .digits = {5, 7}),
+    ENTRY(lorenz, cubie, "f32-dopri54", "dopri54 precision=f32", .digits = {4, 5}),
+    ENTRY(lorenz, cubie, "f32-vern7", "vern7 precision=f32", .digits = {3, 4}),
+    ENTRY(lorenz, cubie, "f32-dop853", "dop853 precision=f32", .digits = {3, 4}),
 
     ENTRY(lorenz, shoal_cpu, "dopri5", "--method dopri5 --threads 1", .digits = {6, 10}, .thinning = 256),
     ENTRY(lorenz, odeint_gcc, "dopri5-gcc", "dopri5", .digits = {7, 9}, .thinning = 256),
@@ -48,6 +56,8 @@ static const Entry entries[] = {
 };
 
 #define OURS "lorenz/gpu/shoal/"
+#define BEST OURS "@(rkf45|tsit5|dop853|taylor)"
+#define CUBIE "lorenz/gpu/cubie/"
 #define TEXTBOOK "lorenz/gpu/textbook/"
 
 static const Target targets[] = {
@@ -58,18 +68,20 @@ static const Target targets[] = {
     TARGET("lorenz, Tsit5, against diffrax", OURS "tsit5", "lorenz/gpu/diffrax/*", 150, .digits = 8),
     TARGET("lorenz, Tsit5 --fast, against diffrax", OURS "tsit5-fast", "lorenz/gpu/diffrax/*", 150,
            .digits = 8),
-    TARGET("lorenz, best method, against textbook Tsit5", OURS "@(tsit5|dop853)?(-fast)", TEXTBOOK "tsit5",
-           2.5, .error = 2e-9),
+    TARGET("lorenz, best method, against textbook", BEST, TEXTBOOK "tsit5", 4, .error = 2e-9),
+    TARGET("lorenz, against CuBIE at 1e-7", BEST, CUBIE "!(f32-*)", 2.5, .error = 1e-7),
+    TARGET("lorenz, against CuBIE at 2e-9", BEST, CUBIE "!(f32-*)", 2.5, .error = 2e-9),
+    TARGET("lorenz, f32, against CuBIE", OURS "f32-*", CUBIE "f32-*", 1, .error = 3e-5),
     TARGET("lorenz, RKF45 --fast, share of the f64 instruction peak", OURS "rkf45-fast", "fma/*", 75,
            .measure = PEAK_SHARE, .digits = 8, .instructions = LOOP_INSTRUCTIONS),
     TARGET("lorenz, RKF45 --fast, the same at 133 instructions a step", OURS "rkf45-fast", "fma/*", 75,
            .measure = PEAK_SHARE, .digits = 8, .instructions = USUAL_INSTRUCTIONS),
-    TARGET("lorenz, f32, against textbook", OURS "f32-tsit5", TEXTBOOK "f32-tsit5", 1.4, .digits = 5),
-    TARGET("lorenz, f32 --fast, against textbook", OURS "f32-tsit5-fast", TEXTBOOK "f32-tsit5", 1.4,
-           .digits = 5),
+    TARGET("lorenz, f32, against textbook", OURS "f32-*", TEXTBOOK "f32-tsit5", 1.4, .digits = 5),
     TARGET("lorenz, --warp-agreement against none", OURS "rkf45-agreement", OURS "rkf45", 0, .digits = 8),
     TARGET("lorenz, host to host over kernel time", OURS "host-rkf45", OURS "rkf45", 3, .measure = TIME_RATIO,
            .digits = 8),
+    TARGET("lorenz, f32, host to host over kernel time", OURS "host-f32", OURS "f32-tsit5", 0,
+           .measure = TIME_RATIO, .digits = 5),
     TARGET("lorenz, a call with 1,024 trajectories", OURS "host-1024", NULL, 0.3, .measure = MILLISECONDS),
     TARGET("lorenz, time with --stats over time without", "lorenz-repeats/*/stats", "lorenz-repeats/*/plain",
            1.1, .measure = TIME_RATIO),

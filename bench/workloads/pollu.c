@@ -19,8 +19,8 @@ static const Entry entries[] = {
     ENTRY(k1, shoal_gpu, "rodas4", "--method rodas4", .digits = {3, 9}, .error = 1e-8),
     ENTRY(k1, shoal_gpu, "rodas5p", "--method rodas5p", .digits = {3, 9}, .error = 1e-8),
     ENTRY(k1, cubie, "rodas3p", "rodas3p", .digits = {5, 8}),
-    ENTRY(k1, cubie, "radau_iia_5", "radau_iia_5", .digits = {3, 5}),
-    /* CuBIE's tuner also tries this. Its other candidates unroll loops, which numba-cuda ignores. */
+    /* The faster of the two placements that CuBIE's tuner tries. Its other candidates unroll loops, which
+       numba-cuda ignores. */
     ENTRY(k1, cubie, "radau_iia_5-shared", "radau_iia_5 stage_increment_location=shared", .digits = {3, 5}),
 };
 

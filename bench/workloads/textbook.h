@@ -16,7 +16,7 @@
            goal, .digits = 8),                                                                               \
         TARGET(name ", Tsit5 --fast, against textbook Tsit5", name "/gpu/shoal/tsit5-fast",                  \
                name "/gpu/textbook/tsit5", goal, .digits = 8),                                               \
-        TARGET(name ", best method, against textbook", name "/gpu/shoal/@(rkf45|tsit5|dop853)",              \
+        TARGET(name ", best method, against textbook", name "/gpu/shoal/@(rkf45|tsit5|dop853|taylor)",       \
                name "/gpu/textbook/*", goal, .digits = 8)
 
 #endif
