@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import shutil
 import signal
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 
 ENTRIES = ["lorenz/cpu/shoal/*", "maths/cpu/shoal/*", "stiff/cpu/shoal/rodas4", "lorenz/cpu/processes/*"]
 ENTRIES += ["pollu/cpu/shoal/rodas4", "neuron/cpu/shoal/tsit5"]
+ENTRIES += ["@(kepler|bubble)-thread/cpu/shoal/dop853", "pollu-repeats/*"]
 PAGES = ["docs/performance.md", "README.md"]
 
 
@@ -49,6 +51,11 @@ def test_shoal_converges_to_the_reference(results, name):
     errors, rtols = column(results, name, "error"), column(results, name, "rtol")
     assert np.polyfit(np.log(rtols), np.log(errors), 1)[0] == pytest.approx(1, abs=0.3)
     assert np.all(np.diff(column(results, name, "steps")) > 0)
+
+
+@pytest.mark.parametrize(("name", "error"), [("kepler", 3e-12), ("bubble", 1e-12)])
+def test_the_reference_serves_down_to_rounding(results, name, error):
+    assert column(results, f"{name}-thread/cpu/shoal/dop853", "error")[-1] < error
 
 
 def test_figures_follow_from_the_entries(results):
@@ -160,12 +167,29 @@ def update(source_dir, root, *results_paths):
     return pages(root)
 
 
-def test_the_page_is_made_from_results(source_dir, results_file, tmp_path):
-    page, _ = update(source_dir, tmp_path, results_file)
-    assert (
-        "| all-threads : one-each |" in page and "| lorenz, Tsit5, against diffrax | not measured |" in page
-    )
+ALONE = "One trajectory of `pollu` alone"
+
+
+def row(page, start):
+    line = next(line for line in page.splitlines() if line.startswith(f"| {start}"))
+    return [cell.strip() for cell in line.split("|")[2:-1]]
+
+
+def test_the_page_is_made_from_results(source_dir, results, results_file, tmp_path):
+    page, readme = update(source_dir, tmp_path, results_file)
+    (figure,) = (figure for figure in results["figures"] if figure["label"].startswith("pollu, one traj"))
+    assert float(row(page, ALONE)[0].removesuffix("×")) == pytest.approx(figure["value"], rel=0.01)
+    assert row(page, "`neuron` |") == ["", "not measured", ""] and "| diffrax | not measured |" in readme
     assert (tmp_path / "docs" / "work-precision.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_pages_ask_only_for_figures_that_the_benchmark_has(bench, source_dir, tmp_path):
+    path = tmp_path / "results.json"
+    bench(
+        "--json", path, "*/gpu/*", "*/heyoka/*", CUDA_VISIBLE_DEVICES="", SHOAL_BENCH_PYTHON="no-such-python"
+    )
+    labels = {figure["label"] for figure in json.loads(path.read_text())["figures"]}
+    assert runpy.run_path(str(source_dir / "tools" / "update-performance"))["SHOWN"] <= labels
 
 
 def test_the_manual_shows_the_results_kept_beside_it(source_dir, tmp_path):
@@ -173,15 +197,12 @@ def test_the_manual_shows_the_results_kept_beside_it(source_dir, tmp_path):
 
 
 def test_a_partial_run_replaces_only_the_figures_that_it_measured(source_dir, results_file, tmp_path):
-    def row(page, label):
-        (line,) = (line for line in page.splitlines() if line.startswith(f"| {label} |"))
-        return [cell.strip() for cell in line.split("|")[2:-1]]
-
-    page, _ = update(source_dir, tmp_path, source_dir / "docs" / "performance.json", results_file)
+    page, readme = update(source_dir, tmp_path, source_dir / "docs" / "performance.json", results_file)
     runs = json.loads((tmp_path / "docs" / "performance.json").read_text())
-    kept = "lorenz, Tsit5, against diffrax"
-    assert row(page, kept)[:4] == row(pages(source_dir)[0], kept)[:4]
-    assert row(page, "lorenz, all CPU threads, against one")[-1] == str(len(runs)) != row(page, kept)[-1]
+    assert readme == pages(source_dir)[1]
+    (line,) = (line for line in page.splitlines() if "--quick" in line)
+    mark = line.split()[1]
+    assert row(page, ALONE)[0].endswith(mark) and page.count(mark) == 2
     assert str(results_file.parent) not in page + json.dumps(runs)
 
 
