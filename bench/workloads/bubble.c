@@ -12,7 +12,7 @@ static const Entry entries[] = {
     ON_BOTH(bubble, "tsit5", 7, 256),
     ON_BOTH(bubble, "dop853", 7, 256),
     TAYLOR(bubble, 5),
-    ENTRY(bubble, cubie, "vern7", "vern7", .digits = {7, 8}),
+    ENTRY(bubble, cubie, "vern7", "vern7", .digits = {7, 9}),
     ENTRY(bubble, cubie, "dop853", "dop853", .digits = {6, 7}),
 };
 

@@ -11,8 +11,8 @@ static const Entry entries[] = {
     ON_BOTH(neuron, "tsit5", 7, 256),
     ON_BOTH(neuron, "dop853", 7, 256),
     TAYLOR(neuron, 6),
-    ENTRY(neuron, cubie, "vern7", "vern7", .digits = {5, 7}),
-    ENTRY(neuron, cubie, "dop853", "dop853", .digits = {6, 7}),
+    ENTRY(neuron, cubie, "vern7", "vern7", .digits = {6, 8}),
+    ENTRY(neuron, cubie, "dop853", "dop853", .digits = {6, 8}),
 };
 
 static const Target targets[] = {
