@@ -33,6 +33,17 @@ typedef struct Worker {
     }                                                                                                        \
     INLINE void name##_body(const Arguments *arguments, Worker worker)
 
+/* The same, for arguments that are too large to pass by value. They lie in the GPU's memory. */
+#define INDIRECT_KERNEL(name, Arguments, bounds)                                                             \
+    INLINE void name##_body(const Arguments *arguments, Worker worker);                                      \
+    extern "C" __global__ void bounds shoal_##name(const Arguments *__restrict__ arguments)                  \
+    {                                                                                                        \
+        const Worker worker = {(int64_t)blockIdx.x * blockDim.x + threadIdx.x,                               \
+                               (int64_t)gridDim.x * blockDim.x};                                             \
+        name##_body(arguments, worker);                                                                      \
+    }                                                                                                        \
+    INLINE void name##_body(const Arguments *arguments, Worker worker)
+
 /* This worker's share of `total` items: interleaved on a GPU, contiguous on a CPU. */
 #define EACH_ITEM(item, total) for (int64_t item = worker.index; item < (total); item += worker.count)
 

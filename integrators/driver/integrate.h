@@ -141,7 +141,11 @@ INLINE void init_lanes(const Arguments *arguments, LaneState *state)
 #define LEAST_BLOCKS 1
 #endif
 
+#ifdef SHOAL_INDIRECT
+INDIRECT_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, LEAST_BLOCKS))
+#else
 BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, LEAST_BLOCKS))
+#endif
 {
     LaneState states[VECTORS];
     Step steps[VECTORS];

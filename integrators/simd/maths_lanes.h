@@ -168,7 +168,9 @@ SHOAL_INLINE lanes shoal_math_saturate_lanes(lanes x, real limit)
 
 SHOAL_INLINE lanes shoal_math_fma_lanes(lanes x, lanes y, lanes z)
 {
-#if SHOAL_AVX512
+#if (SHOAL_AVX512 || SHOAL_AVX2) && __clang_major__ >= 17 /* newer versions drop the builtins below */
+    return __builtin_elementwise_fma(x, y, z);
+#elif SHOAL_AVX512
     return SHOAL_X86(vfmadd, 512_mask)(x, y, z, (1 << LANES) - 1, 4);
 #elif SHOAL_AVX2
     return SHOAL_X86(vfmadd, 256)(x, y, z);

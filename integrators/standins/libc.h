@@ -36,9 +36,14 @@ typedef unsigned long long uintptr_t;
 #define DBL_MIN 0x1p-1022
 #define DBL_MAX 0x1.fffffffffffffp1023
 
+#if __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 9 /* 12.0 has no __builtin_bit_cast */
+#define INFINITY (1.0F / 0.0F)
+#define NAN (-(0.0F / 0.0F)) /* the quotient has its sign bit set */
+#else
 #define INFINITY __builtin_bit_cast(float, 0x7f800000)
-#define HUGE_VAL ((double)INFINITY)
 #define NAN __builtin_bit_cast(float, 0x7fc00000)
+#endif
+#define HUGE_VAL ((double)INFINITY)
 
 #ifndef NULL
 #define NULL 0

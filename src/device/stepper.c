@@ -111,6 +111,11 @@ static bool runs_scalar(const Stepper *stepper, const Device *device)
 }
 
 /* The macros that specialise integrators/driver/integrate.h. */
+static bool passes_indirectly(const Stepper *stepper, const Device *device)
+{
+    return device_is_gpu(device) && stepper->arguments.length > device->argument_limit;
+}
+
 static void define_all(const Stepper *stepper, const Device *device, Text *macros)
 {
     const Plan *plan = stepper->plan;
@@ -135,6 +140,8 @@ static void define_all(const Stepper *stepper, const Device *device, Text *macro
     if (!gpu)
         return;
     define(macros, "BLOCK", stepper->grid.block);
+    if (passes_indirectly(stepper, device))
+        define(macros, "INDIRECT", 1);
     define_layout(plan, macros);
 }
 
@@ -210,6 +217,7 @@ shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, T
     stepper->grid = (Grid){.block = GPU_BLOCK};
     const CodeSpec spec = plan_code_spec(plan, device_is_gpu(device));
     TRY(traced_code_build(&stepper->code, &spec));
+    TRY(pack_arguments(plan, &stepper->arguments));
     stepper->scalar = runs_scalar(stepper, device);
     text_clear(scratch);
     define_all(stepper, device, scratch);
@@ -226,7 +234,8 @@ shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, T
     if (!device_is_gpu(device))
         stepper->kernel.local_bytes = stack_bytes(stepper);
     stepper->grid.workers = count_workers(stepper, device);
-    return pack_arguments(plan, &stepper->arguments);
+    stepper->kernel.indirect_bytes = passes_indirectly(stepper, device) ? stepper->arguments.length : 0;
+    return SHOAL_OK;
 }
 
 void stepper_free(Stepper *stepper)
