@@ -153,20 +153,22 @@ typedef struct Launch {
      * The caller points status, t_end, accepted and rejected at arrays of its own, and sets these: */
     double pause;          /* elapsed; infinite for the launch that finishes the run */
     int32_t resuming;      /* 0 for the first launch */
-    void *suspended;       /* Stepper.suspended_bytes for each item */
+    double *suspended;     /* Stepper.suspended_bytes for each item */
     double *agent_params;  /* if not NULL, gets item x parameter at the pause, forced and prepared */
     const uint8_t *failed; /* if not NULL, nonzero for each row whose agents are not to be resumed */
+
+    /* Under --method auto, the explicit kernel suspends the items that turn stiff, and lists them here. */
+    uint32_t *handed_over;
+    uint64_t *handed_count;
 } Launch;
 
 /* The stepping kernel's argument is a Launch and then these arrays, X(type, name, length), with no padding
  * between them, so wider types come first. A slot is a parameter or an initial state. */
-#define ARGUMENT_ARRAYS(X, params, states, integrated, observables)                                          \
+#define ARGUMENT_ARRAYS(X, params, states, observables)                                                      \
     X(real, values, (params) + (states)) /* of each slot that all items share */                             \
-    X(real, atol, integrated)                                                                                \
+    X(real, atol, states)                                                                                    \
     X(int16_t, sources, (params) + (states)) /* of each slot */                                              \
     X(int16_t, columns, (states) + (observables))
-
-#define SUSPENDED_BYTES(forces) (96 + 24 * (forces))
 
 /* ---- Totals ---- */
 

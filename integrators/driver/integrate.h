@@ -1,4 +1,4 @@
-/* The stepping kernel. src/device/stepper.c lists the macros that specialise it. */
+/* The stepping kernel. src/device/specialise.c lists the macros that specialise it. */
 #include "abi/target.h"
 
 #if SHOAL_N_WIENER
@@ -54,7 +54,8 @@ INLINE void restart(const Arguments *arguments, LaneState *state)
 
 /* Attempts one step in every lane and tests its error. Returns whether a live lane needs more than
  * advance(). */
-INLINE int attempt_all(const Arguments *arguments, LaneState *states, Step *steps, const int *live)
+INLINE int attempt_all(const Arguments *arguments, LaneState *states, Step *steps, const int *live,
+                       int32_t attempts)
 {
     agree_on_step_size(states);
     EACH_VECTOR (v) {
@@ -68,11 +69,13 @@ INLINE int attempt_all(const Arguments *arguments, LaneState *states, Step *step
     int due = 0;
     EACH_VECTOR (v) {
         Step *step = &steps[v];
+        watch_stiffness(arguments, &states[v], step, attempts);
         step->near_event = may_hold_event(&arguments->launch, &states[v], step);
         step->wanted = step->near_event | assess_summaries(&states[v], step);
-        const mask reached =
-            step->wanted | (step->end.t_offset >=
-                            (SHOAL_INTERPOLATES ? states[v].clock.t_next_output : states[v].clock.t_stop));
+        step->jumps = may_jump(&states[v], step);
+        const mask reached = step->wanted | step->jumps |
+                             (step->end.t_offset >=
+                              (SHOAL_INTERPOLATES ? states[v].clock.t_next_output : states[v].clock.t_stop));
         due |= live[v] & lane_set((SHOAL_ADAPTIVE ? step->accepted & reached : reached) | step->tiny_step);
     }
     return due;
@@ -94,7 +97,7 @@ INLINE int32_t step_loop(const Arguments *arguments, LaneState *states, Step *st
         EACH_VECTOR (v)
             advance(&states[v], &steps[v],
                     (steps[v].error_level < splat_int(0)) | all_or_none(!SHOAL_ADAPTIVE));
-        due = attempt_all(arguments, states, steps, live);
+        due = attempt_all(arguments, states, steps, live, attempts);
     } while (!due & (++attempts < allowed));
     return attempts;
 }
@@ -118,6 +121,7 @@ INLINE void inspect_step(const Arguments *arguments, LaneState *state, Step *ste
             save_inside(arguments, state, step, saving & step->accepted);
         }
     }
+    cross_jumps_in_step(&arguments->launch, state, step, stepped & step->accepted);
 }
 
 INLINE void init_lanes(const Arguments *arguments, LaneState *state)
@@ -151,6 +155,8 @@ BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, LEAST_BLOCKS
     Step steps[VECTORS];
     PLACE_STAGES(steps);
     WorkQueue queue = open_queue(&arguments->launch, worker);
+    if (SHOAL_TAKES_OVER && queue.total == 0)
+        return;
     EACH_VECTOR (v)
         init_lanes(arguments, &states[v]);
 

@@ -27,7 +27,8 @@ typedef struct WorkQueue {
 
 INLINE WorkQueue open_queue(const Launch *launch, Worker worker)
 {
-    const uint32_t total = (uint32_t)(launch->count * launch->agents);
+    const uint32_t total =
+        (uint32_t)(SHOAL_TAKES_OVER ? (int64_t)*launch->handed_count : launch->count * launch->agents);
     const int64_t share = total / (16 * worker.count), min_chunk = SHOAL_AGREEMENT ? GROUP : LANES;
     const WorkQueue queue = {total, 0, 0, (uint32_t)(share > CHUNK ? CHUNK : min_chunk), 0, 0, 0};
     return queue;
@@ -45,8 +46,9 @@ INLINE ints take_items(const Launch *launch, WorkQueue *queue, mask idle)
         queue->exhausted = queue->next >= queue->total;
         return (ints)item;
     }
-    const uint32_t takers = __ballot_sync(WHOLE_WARP, idle), lane = threadIdx.x % 32;
-    const uint32_t wanted = __popc(takers), rank = __popc(takers & ((1U << lane) - 1));
+    const uint32_t takers = __ballot_sync(WHOLE_WARP, idle && sharer() == 0 && !is_left_over()),
+                   lane = threadIdx.x % 32;
+    const uint32_t wanted = __popc(takers), rank = __popc(takers & ((1U << (lane - sharer())) - 1));
     const uint32_t held = TAKES_CHUNKS ? queue->end - queue->next : 0;
     uint32_t item = queue->next + rank;
     queue->next += wanted;
@@ -63,7 +65,7 @@ INLINE ints take_items(const Launch *launch, WorkQueue *queue, mask idle)
         queue->end = first + count;
     }
     queue->exhausted = any_lane(queue->next >= queue->total);
-    return (ints)item;
+    return (ints)(is_left_over() ? queue->total : item);
 }
 #else
 INLINE ints take_items(const Launch *launch, WorkQueue *queue, mask idle)
@@ -86,9 +88,14 @@ INLINE void start_idle(const Arguments *arguments, WorkQueue *queue, LaneState *
     const mask idle = invert(state->live);
     const ints items = take_items(&arguments->launch, queue, idle);
     EACH_LANE_IN (l, idle) {
-        const uint32_t item = (uint32_t)LANE(items, l);
-        if (item < queue->total || !queue->opened)
-            start_item(arguments, state, l, item < queue->total ? item : 0, item < queue->total);
+        const uint32_t place = (uint32_t)LANE(items, l);
+        const int wanted = place < queue->total;
+        if (wanted || !queue->opened)
+            start_item(arguments, state, l,
+                       !wanted            ? 0
+                       : SHOAL_TAKES_OVER ? arguments->launch.handed_over[place]
+                                          : place,
+                       wanted);
     }
 }
 
@@ -104,7 +111,7 @@ INLINE int any_live(const LaneState *states)
  * whole. */
 INLINE int awaits_refill(const WorkQueue *queue, const LaneState *states)
 {
-    return !SHOAL_AGREEMENT && !queue->exhausted && any_lane(invert(states[0].live));
+    return !SHOAL_AGREEMENT && !queue->exhausted && any_lane(invert(states[0].live | is_left_over()));
 }
 
 INLINE int is_cancelled(const Launch *launch, WorkQueue *queue)
@@ -123,7 +130,7 @@ INLINE int refill(const Arguments *arguments, WorkQueue *queue, LaneState *state
         EACH_VECTOR (v) {
             EACH_LANE_IN (l, states[v].at_boundary)
                 handle_boundary(arguments, &states[v], l);
-            at_boundary |= !SHOAL_MOVES && any_lane(states[v].at_boundary);
+            at_boundary |= (!SHOAL_MOVES || SHOAL_HAS_ALGEBRAIC) && any_lane(states[v].at_boundary);
         }
         if (at_boundary)
             continue;

@@ -8,6 +8,7 @@
 #include "noise/forcing.h"
 #include "schedule/actions.h"
 #include "step/controller.h"
+#include "tangents/seeds.h"
 
 INLINE void reset_trajectory(const Launch *launch, LaneState *state, int l, uint32_t item)
 {
@@ -21,7 +22,7 @@ INLINE void reset_trajectory(const Launch *launch, LaneState *state, int l, uint
     set_base(state, l, 0);
     LANE(state->control.log_h, l) = NO_LOG_H;
     LANE(state->control.last_error, l) = LEVEL_AT_START;
-    LANE(state->attempts, l) = LANE(state->accepted, l) = 0;
+    LANE(state->attempts, l) = LANE(state->accepted, l) = LANE(state->control.strikes, l) = 0;
     LANE(state->allowed, l) = launch->max_attempts;
 }
 
@@ -44,6 +45,7 @@ INLINE void start_item(const Arguments *arguments, LaneState *state, int l, uint
         load_state(state, l, launch->start);
     else
         set_initial_state(arguments, state, l, p);
+    begin_tangents(arguments, state, l, p);
     if (!wanted || is_abandoned(launch, traj))
         return;
     if (!state_is_finite(state, l))
@@ -51,6 +53,8 @@ INLINE void start_item(const Arguments *arguments, LaneState *state, int l, uint
     begin_events(launch, state, l);
     begin_summaries(state, l);
     begin_observations(launch, state, l);
+    if (SHOAL_TAKES_OVER)
+        take_over(arguments, state, l);
     begin_reviews(launch, state, l);
     forget_switch(state, l);
     LANE(state->live, l) = LANE(state->at_boundary, l) = YES;
@@ -60,8 +64,8 @@ INLINE void start_item(const Arguments *arguments, LaneState *state, int l, uint
 INLINE void release_lane(const Launch *launch, LaneState *state, int l, double time)
 {
     const int64_t item = state->traj[l].item;
-    EACH_STATE (i)
-        store_value(launch->state_end, item * SYSTEM_DIM + i, LANE(state->y[i], l));
+    EACH_MODEL_STATE (i)
+        store_value(launch->state_end, item * MODEL_DIM + i, LANE(state->y[i], l));
     launch->status[item] = (uint8_t)state->traj[l].status;
     launch->t_end[item] = time;
     launch->accepted[item] = LANE(state->accepted, l);
@@ -80,6 +84,14 @@ INLINE void skip_ahead(const Launch *launch, LaneState *state, int l, Instant en
     LANE(state->at_boundary, l) = YES;
 }
 
+INLINE real time_behind(const Launch *launch, const LaneState *state, int l)
+{
+    const real direction = (real)launch->timeline.direction, first = LANE(state->clock.t_first, l),
+               last = LANE(state->clock.t_last, l);
+    const real now = direction * (real)instant_after(&launch->timeline, state->traj[l].t_base).time;
+    return direction * (LANE(state->attempts, l) == 0 ? now : now < first ? first : now < last ? now : last);
+}
+
 #define NO_ACTION(launch, state, l) (void)0
 #define RUN_ACTION(next_of, pass, action) action(launch, state, l);
 
@@ -91,19 +103,21 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
     const Instant end = end_of(launch, traj);
     const int at_end = traj->t_base >= end.elapsed;
     LANE(state->at_boundary, l) = NO;
+    traj->t_behind = time_behind(launch, state, l);
     if (SHOAL_MOVES && !at_end)
         LANE(state->allowed, l) +=
             pass_boundaries(&launch->timeline, &traj->passed, traj->t_base, &traj->t_boundary) > 0;
     BOUNDARY_SOURCES(RUN_ACTION, RUN_ACTION)
-    if (follow_schedule(arguments, state, l))
+    const int scheduled = follow_schedule(arguments, state, l);
+    if (make_present_consistent(launch, state, l, traj->t_behind) | scheduled)
         follow_jump(launch, state, l);
     if (!at_end)
         review(arguments, state, l, end.elapsed);
 
-    const int paused = traj->status == STATUS_PENDING && must_pause(launch, traj);
+    const int paused = traj->status == STATUS_PENDING && must_pause(launch, state, l, at_end);
     if (paused) {
         suspend(launch, state, l);
-    } else {
+    } else if (!SHOAL_HAS_ALGEBRAIC || traj->status != STATUS_NON_FINITE) {
         observe_present(launch, state, l);
         save_present(arguments, state, l);
         if (traj->status == STATUS_PENDING && at_end)
@@ -117,6 +131,7 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
         finish_observations(launch, state, l);
         finish_events(launch, state, l);
         finish_summaries(launch, state, l);
+        finish_derivatives(launch, state, l);
     }
     if (paused || traj->status != STATUS_PENDING) {
         release_lane(launch, state, l,
@@ -127,6 +142,9 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
         next_switch(launch, state, l, end, &limit);
         plan_segment(launch, state, l, limit);
         avoid_switches(state, l);
+        if (cross_switch(launch, state, l, traj->t_behind))
+            follow_jump(launch, state, l);
+        LANE(state->at_boundary, l) = SHOAL_HAS_ALGEBRAIC && traj->status != STATUS_PENDING ? YES : NO;
         if (is_rushing(state, l))
             LANE(state->control.log_h_min, l) = LEAST_LOG_H;
         plan_noise(state, l);

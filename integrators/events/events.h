@@ -157,7 +157,7 @@ INLINE mask is_coarse_at_start(const Arguments *arguments, const LaneState *stat
     if (!SHOAL_ADAPTIVE || SHOAL_N_WIENER)
         return all_or_none(0);
     mask grew = all_or_none(0);
-    EACH_STATE (i)
+    EACH_MODEL_STATE (i)
         grew |= tolerance_of(arguments, step->y[i], i) >
                 tolerance_of(arguments, state->y[i], i) + splat_int(3 * OCTAVE);
     return grew & (error_norm(arguments, step->error, state->y, &top) > splat_int(3 * OCTAVE));

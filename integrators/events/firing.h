@@ -3,6 +3,7 @@
 #define SHOAL_EVENTS_FIRING_H
 
 #include "events/arming.h"
+#include "events/shifts.h"
 
 /* Events accumulate when this many in a row leave the time where it was, to within rounding. */
 #define MAX_STALLS 100
@@ -137,6 +138,9 @@ INLINE void fire(const Launch *launch, LaneState *state, Step *step, int l, cons
 
     Probe after;
     const int changed = call_handler(traj, far, &after, crossed);
+    if (changed && traj->status <= STATUS_STOPPED)
+        (void)make_consistent(launch, state, l, &after.sample);
+    shift_event(launch, state, step, l, &far->sample, crossed, &after.sample);
     int barred = 0, turned = 0;
     EACH_INDEX (e, EVENTS)
         barred |= crossed[e] * LANE(state->events.barriers[e], l) != 0;
@@ -150,7 +154,7 @@ INLINE void fire(const Launch *launch, LaneState *state, Step *step, int l, cons
         take_sides(state, l, &after);
         count_jump(state, step, l, elapsed, turned);
     }
-    if (changed || traj->status != STATUS_PENDING)
+    if (changed || traj->status != STATUS_PENDING || (SENSITIVITIES && SHOAL_HAS_ON_EVENT))
         cut_step(step, l, &after);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SHOAL_EVENTS_RATES_H
 #define SHOAL_EVENTS_RATES_H
 
-#include "step/dense_output.h"
+#include "step/instant.h"
 
 #define EVENTS SHOAL_N_EVENTS
 
@@ -75,9 +75,14 @@ INLINE void find_rates(const Launch *launch, const LaneState *state, const Step 
 {
     const Moment at = moment_at_fraction(launch, state, step, splat(probe->x));
     lanes y[MODEL_DIM], slope[MODEL_DIM];
-    EACH_MODEL_STATE (i)
-        y[i] = splat(probe->sample.y[i]);
-    derivative(state, at, y, slope);
+    real own[MODEL_DIM];
+    Sample inside = probe->sample;
+    inside.time = LANE(at.t, l);
+    slope_at(launch, state, l, &inside, own);
+    EACH_MODEL_STATE (i) {
+        y[i] = splat(inside.y[i]);
+        slope[i] = splat(own[i]);
+    }
 #if SHOAL_TRACED_EVENTS
     lanes out[EVENTS];
     CALL_TRACED_WITH_RATES(rates, state, at, launch->timeline.direction, y, splat(0), slope, out, out);

@@ -27,7 +27,7 @@ INLINE void differentiate(const Arguments *arguments, const LaneState *state, co
 INLINE void differentiate(const Arguments *arguments, const LaneState *state, const Step *step, lanes shift,
                           Matrix *matrix, lanes *slope)
 {
-    derivative(state, step->begin, state->y, slope);
+    model_slope(state, step->begin, state->y, slope);
     matrix->time_dependent = time_derivative(&arguments->launch, state, step, slope, matrix->h_dfdt);
     state_jacobian(arguments, state, step, slope, matrix);
     (void)shift;
@@ -41,7 +41,7 @@ INLINE void linearise(const Arguments *arguments, const LaneState *state, const 
     EACH_ROW (i) {
         EACH_ROW (j)
             matrix->at[i][j] = -matrix->at[i][j];
-        matrix->at[i][i] += shift;
+        matrix->at[i][i] += is_algebraic(i) ? splat(0) : shift;
     }
     factor_matrix(matrix);
 }

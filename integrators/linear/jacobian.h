@@ -89,7 +89,7 @@ INLINE void state_jacobian(const Arguments *arguments, const LaneState *state, c
         ROLLED
         for (int reversed = 0; reversed < 2; reversed++) {
             y[j] = fma_lanes(way, from_log(fd_increment), start);
-            derivative(state, step->begin, y, perturbed);
+            model_slope(state, step->begin, y, perturbed);
             const mask outside = nan_unless_finite(perturbed) != splat(0);
             if (reversed || !is_needed(outside))
                 break;
@@ -131,8 +131,8 @@ INLINE mask time_derivative(const Launch *launch, const LaneState *state, const 
     const ints fd_increment = time_increment(step);
     const lanes delay = from_log(fd_increment), scale = step->length * reciprocal_from_log(fd_increment);
     lanes near[MODEL_DIM], far[MODEL_DIM];
-    derivative(state, moment_after(launch, step, delay), state->y, near);
-    derivative(state, moment_after(launch, step, delay + delay), state->y, far);
+    model_slope(state, moment_after(launch, step, delay), state->y, near);
+    model_slope(state, moment_after(launch, step, delay + delay), state->y, far);
     mask varies = all_or_none(0);
     EACH_MODEL_STATE (i) {
         varies |= (far[i] < slope[i]) | (far[i] > slope[i]);

@@ -20,7 +20,7 @@ INLINE lanes domain_error(const LaneState *state, const Step *step)
     CALL_TRACED(domain, state, step->end, step->y, splat(0), out, out, out);
     return out[0];
 #else
-    derivative(state, step->end, step->y, out);
+    model_slope(state, step->end, step->y, out);
     return nan_unless_finite(out);
 #endif
 }

@@ -2,7 +2,7 @@
 #ifndef SHOAL_LINEAR_LU_H
 #define SHOAL_LINEAR_LU_H
 
-#include "state/equations.h"
+#include "state/system.h"
 
 /* A small matrix lives in registers, which cannot be indexed: its loops are unrolled and its rows are
  * exchanged by selects. A large one lives in memory, and its loops are compiled once. */

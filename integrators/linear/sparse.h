@@ -2,7 +2,7 @@
 #ifndef SHOAL_LINEAR_SPARSE_H
 #define SHOAL_LINEAR_SPARSE_H
 
-#include "state/equations.h"
+#include "state/system.h"
 
 typedef struct Matrix {
     lanes stored[NONEMPTY(SHOAL_N_STORED)];

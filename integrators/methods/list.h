@@ -19,7 +19,8 @@
  *                              + rk_d[j] h df/dt.
  * Its other sums have no factor h either. rk_e_dense estimates the interpolant's error.
  *
- * The API counts a SERIES method as explicit. Its order is chosen for each run. */
+ * The API counts a SERIES method as explicit. Its order is chosen for each run. It counts the
+ * AUTOMATIC one as stiff. That runs two kernels: see src/device/stepper.c. */
 METHOD(rkf45, EXPLICIT, 5, true, EITHER, NONE, "Fehlberg 4(5), advancing with the fifth order; the default")
 METHOD(ck45, EXPLICIT, 5, true, EITHER, NONE, "Cash-Karp 5(4)")
 METHOD(dopri5, EXPLICIT, 5, true, EITHER, NONE, "Dormand-Prince 5(4)")
@@ -39,3 +40,4 @@ METHOD(heun, STOCHASTIC, 0.5, false, STRATONOVICH, GENERAL,
 METHOD(sra1, STOCHASTIC, 1.5, true, EITHER, ADDITIVE, "Roessler's SRA1, for additive noise")
 METHOD(sriw1, STOCHASTIC, 1.5, true, ITO, DIAGONAL, "Roessler's SRIW1, for diagonal Ito noise")
 METHOD(taylor, SERIES, 0, true, EITHER, NONE, "Taylor series; for small smooth models at tight tolerances")
+METHOD(auto, AUTOMATIC, 5, true, EITHER, NONE, "tsit5, and then rodas5p for each trajectory that turns stiff")

@@ -38,6 +38,8 @@ INLINE void follow_forcing(const Launch *launch, LaneState *state, int l)
         LANE(state->forcing.value[f], l) =
             (real)(scale * shoal_fma_f64(rate, traj->t_base - knot, path->behind));
         LANE(state->forcing.rate[f], l) = (real)(scale * rate);
+        LANE(state->forcing.unit_value[f], l) = (real)shoal_fma_f64(rate, traj->t_base - knot, path->behind);
+        LANE(state->forcing.unit_rate[f], l) = (real)rate;
     }
     (void)launch, (void)traj;
 }

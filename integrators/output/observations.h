@@ -6,13 +6,22 @@
 
 #define LAST_ORDER 0x7fffffff
 
+/* The place of the lane's next observation. */
+INLINE int64_t next_place(const Launch *launch, const LaneState *state, int l)
+{
+    const ObservationRows *rows = &launch->observations;
+    return (int64_t)state->traj[l].item * rows->width + rows->rows[state->observations.open[l].first].column;
+}
+
 INLINE void write_observation(const Launch *launch, LaneState *state, int l, double time, double value)
 {
     const ObservationRows *rows = &launch->observations;
+    const int64_t place = next_place(launch, state, l);
     const Observation *row = &rows->rows[state->observations.open[l].first++];
-    const int64_t cell = (int64_t)state->traj[l].item * rows->width + row->column;
-    rows->time[cell] = time;
-    rows->value[cell] = value;
+    rows->time[place] = time;
+    rows->value[place] = value;
+    if (time != time)
+        save_no_derivatives(launch, DERIVATIVE_OBSERVED, place, 1);
     const double deviation = (value - row->value) / row->sigma;
     if (row->value == row->value)
         state->observations.misfit[l] = shoal_fma_f64(deviation, deviation, state->observations.misfit[l]);
@@ -29,6 +38,7 @@ INLINE void observe_sample(const Launch *launch, LaneState *state, int l, Sample
         value = i == row->component ? sample->y[i] : value;
     EACH_INDEX (i, SHOAL_N_OBSERVABLES)
         value = MODEL_DIM + i == row->component ? observed[i] : value;
+    observe_derivatives(launch, state, l, sample, row, next_place(launch, state, l), value);
     write_observation(launch, state, l, row->time, storable(value));
 }
 
@@ -42,8 +52,9 @@ INLINE void begin_observations(const Launch *launch, LaneState *state, int l)
     state->observations.open[l] = range;
     state->observations.misfit[l] = 0;
     for (int64_t column = range.end - range.first; column < rows->width; column++) {
-        const int64_t cell = (int64_t)state->traj[l].item * rows->width + column;
-        rows->time[cell] = rows->value[cell] = missing();
+        const int64_t place = (int64_t)state->traj[l].item * rows->width + column;
+        rows->time[place] = rows->value[place] = missing();
+        save_no_derivatives(launch, DERIVATIVE_OBSERVED, place, 1);
     }
     while (next_observation(launch, state, l) < -instant_width(launch->timeline.t0, 0))
         write_observation(launch, state, l, missing(), missing());

@@ -2,7 +2,7 @@
 #ifndef SHOAL_OUTPUT_SAVES_H
 #define SHOAL_OUTPUT_SAVES_H
 
-#include "step/dense_output.h"
+#include "output/derivatives.h"
 
 /* Writes an element of /state, the watched components or /state_end. */
 INLINE void store_value(void *field, int64_t index, real value)
@@ -30,8 +30,9 @@ INLINE void write_component(const Arguments *arguments, int64_t row, int compone
         store_value(launch->state, row * state_width(launch) + column, value);
 }
 
-INLINE void write_save(const Arguments *arguments, TrajectoryState *traj, Sample *sample)
+INLINE void write_save(const Arguments *arguments, LaneState *state, int l, Sample *sample)
 {
+    TrajectoryState *traj = &state->traj[l];
     const int64_t row = next_row(&arguments->launch, traj);
     real observed[NONEMPTY(SHOAL_N_OBSERVABLES)];
     if (SHOAL_N_OBSERVABLES)
@@ -41,6 +42,7 @@ INLINE void write_save(const Arguments *arguments, TrajectoryState *traj, Sample
         write_component(arguments, row, i, sample->y[i]);
     EACH_INDEX (i, SHOAL_N_OBSERVABLES)
         write_component(arguments, row, MODEL_DIM + i, observed[i]);
+    save_derivatives(arguments, state, l, row, sample, observed);
     traj->save++;
 }
 
@@ -68,7 +70,7 @@ INLINE void save_inside(const Arguments *arguments, LaneState *state, const Step
         TrajectoryState *traj = &state->traj[l];
         Sample sample;
         while (sample_inside(launch, state, step, l, next_save(launch, traj), &sample))
-            write_save(arguments, traj, &sample);
+            write_save(arguments, state, l, &sample);
         set_next_output(launch, state, l);
     }
 }
@@ -82,7 +84,7 @@ INLINE void save_present(const Arguments *arguments, LaneState *state, int l)
                        SHOAL_INTERPOLATES ? launch->saves[traj->save] : end_of(launch, traj).elapsed)) {
         Sample sample;
         sample_present(state, l, 0, &sample);
-        write_save(arguments, traj, &sample);
+        write_save(arguments, state, l, &sample);
     }
 }
 
@@ -90,6 +92,7 @@ INLINE void save_unreached(const Launch *launch, TrajectoryState *traj)
 {
     for (; traj->save < save_count(launch); traj->save++) {
         const int64_t row = next_row(launch, traj);
+        save_no_derivatives(launch, DERIVATIVE_STATE, row * state_width(launch), state_width(launch));
         ROLLED
         for (int column = 0; column < state_width(launch); column++)
             store_value(launch->state, row * state_width(launch) + column, (real)missing());

@@ -7,47 +7,11 @@
 #include "state/setup.h"
 
 #if SHOAL_SCHEDULED
-#include "schedule/occurrences.h"
+#include "schedule/shifts.h"
 
 #define MOST_OCCURRENCES 0x1p30
-#define LONG_AGO (-0x1p1000)
 #define CREDITED_INSTANTS                                                                                    \
     (1 << 24) /* each adds an allowed attempt; more would let a tiny period hang a run */
-
-/* Walks the rows that are not over, up to the first of each list that lies ahead, and that one too. */
-typedef struct RowWalk {
-    int list;
-    int64_t index;
-    const Action *action;
-    Recurrence row;
-} RowWalk;
-
-INLINE RowWalk begin_walk(const ScheduleCursor *cursor)
-{
-    const RowWalk walk = {0, cursor->open[0].first, 0, {0, 0, 0, 0, 0}};
-    return walk;
-}
-
-INLINE int walk_on(const Launch *launch, const LaneState *state, int l, double now, RowWalk *walk)
-{
-    const ScheduleCursor *cursor = &state->schedule.of[l];
-    if (walk->list == 0 && walk->index == cursor->open[0].end) {
-        walk->list = 1;
-        walk->index = cursor->open[1].first;
-    }
-    const int64_t end = walk->list ? cursor->open[1].end : cursor->open[0].end;
-    if (walk->index == end)
-        return 0;
-    const Timeline *timeline = &launch->timeline;
-    walk->action = &launch->schedule.actions[walk->index++];
-    walk->row = recurrence_of(timeline, cursor, walk->action, end_of(launch, &state->traj[l]).elapsed);
-    if (walk->action->operands[ACTION_TIME] < 0 && !is_past(timeline, now, walk->row.time - timeline->t0))
-        walk->index = end;
-    return 1;
-}
-
-#define EACH_OPEN_ROW(walk, launch, state, l, now)                                                           \
-    for (RowWalk walk = begin_walk(&(state)->schedule.of[l]); walk_on(launch, state, l, now, &walk);)
 
 /* `p` are the prepared parameters. */
 INLINE void begin_schedule(const Launch *launch, const Arguments *arguments, LaneState *state, int l,
@@ -80,16 +44,11 @@ INLINE void begin_schedule(const Launch *launch, const Arguments *arguments, Lan
 INLINE double times_due(const Launch *launch, const ScheduleCursor *cursor, const RowWalk *walk, double now)
 {
     const Timeline *timeline = &launch->timeline;
-    const double eve = launch->schedule.skips_start ? 0 : -2 * instant_width(timeline->t0, 0) - 0x1p-1000;
+    const double eve = eve_of(launch);
     const double since = walk->action->target >= SHOAL_N_PARAMS && cursor->last < eve ? eve : cursor->last;
     return walk->row.duration > 0 || now <= since
                ? 0
                : count_past(timeline, &walk->row, now, 0) - count_past(timeline, &walk->row, since, 0);
-}
-
-INLINE real changed_by(const Action *action, real value, double amount, double times)
-{
-    return (real)(action->sets ? amount : shoal_fma_f64(times, amount, value));
 }
 
 /* Applies the instant rows whose order lies between the two, in that order. */
@@ -99,17 +58,21 @@ INLINE void apply_instant_rows(const Launch *launch, LaneState *state, int l, do
     ScheduleCursor *cursor = &state->schedule.of[l];
     for (int more = 1; more;) {
         const Action *first = 0;
-        double amount = 0, times = 0;
+        double amount = 0, times = 0, begun = 0;
+        real shifts[NONEMPTY(DIRECTIONS)];
         more = 0;
         EACH_OPEN_ROW (walk, launch, state, l, now) {
             const int32_t order = walk.action->order;
             const double due = order > after && order < before ? times_due(launch, cursor, &walk, now) : 0;
             more |= due > 0 && first;
-            if (due > 0 && (!first || order < first->order))
+            if (due > 0 && (!first || order < first->order)) {
                 first = walk.action, amount = walk.row.amount, times = due;
+                begun = SENSITIVITIES ? count_past(&launch->timeline, &walk.row, now, 0) : 0;
+            }
         }
         if (!first)
             return;
+        begin_instant_row(launch, state, l, first, begun - 1, times, shifts);
         EACH_INDEX (j, SHOAL_N_TARGET_PARAMS)
             if (first->target == target_params[j])
                 cursor->lasting[j] = changed_by(first, cursor->lasting[j], amount, times);
@@ -118,24 +81,9 @@ INLINE void apply_instant_rows(const Launch *launch, LaneState *state, int l, do
             if (first->target == SHOAL_N_PARAMS + target_states[j])
                 LANE(*y, l) = changed_by(first, LANE(*y, l), amount, times);
         }
+        end_instant_row(launch, state, l, shifts);
         after = first->order;
     }
-}
-
-/* What the rows with a duration do to one parameter. */
-typedef struct Override {
-    double added, value, begun; /* the last two are of the latest `set` */
-    int32_t order;
-} Override;
-
-INLINE void add_override(Override *override, const RowWalk *walk, double active, double begun)
-{
-    const int later =
-        begun > override->begun || (begun == override->begun && walk->action->order > override->order);
-    if (!walk->action->sets)
-        override->added = shoal_fma_f64(active, walk->row.amount, override->added);
-    else if (later)
-        override->value = walk->row.amount, override->begun = begun, override->order = walk->action->order;
 }
 
 /* Finds the rates, the parameters and the next instant anew, from the rows that are in force. Those from
@@ -146,15 +94,13 @@ INLINE int settle_rows(const Launch *launch, LaneState *state, int l, double now
     ScheduleCursor *cursor = &state->schedule.of[l];
     double rates[NONEMPTY(SHOAL_N_INFUSED)] = {0}, next = now < 0 ? 0 : infinity();
     Override overrides[NONEMPTY(SHOAL_N_TARGET_PARAMS)];
-    EACH_INDEX (j, SHOAL_N_TARGET_PARAMS) {
-        const Override none = {0, cursor->lasting[j], LONG_AGO, 0};
-        overrides[j] = none;
-    }
+    EACH_INDEX (j, SHOAL_N_TARGET_PARAMS)
+        overrides[j] = no_override(cursor->lasting[j]);
     EACH_OPEN_ROW (walk, launch, state, l, now) {
         const Recurrence *row = &walk.row;
         const int target = walk.action->target;
-        const double begun = count_past(timeline, row, walk.action->order < before ? now : cursor->last, 0);
-        const double ended = row->duration > 0 ? count_past(timeline, row, now, row->duration) : begun;
+        const Progress progress = progress_of(timeline, cursor, &walk, now, before);
+        const double begun = progress.begun, ended = progress.ended;
         const double begins = occurrence(timeline, row, begun, 0),
                      ends = occurrence(timeline, row, ended, row->duration);
         if (now >= 0 || begun == 0 || target < SHOAL_N_PARAMS)
@@ -201,16 +147,23 @@ INLINE int follow_schedule(const Arguments *arguments, LaneState *state, int l)
     if (traj->status != STATUS_PENDING || !has_reached(launch->timeline.t0, traj->t_base, cursor->next))
         return 0;
     int32_t after = -1;
+    Impulses impulses = {{{0}}};
     do {
         const double now = is_past(&launch->timeline, cursor->next, 0) ? traj->t_base : cursor->next;
         const int32_t before = now < 0 ? LAST_ORDER : order_of_due_observation(launch, state, l);
         apply_instant_rows(launch, state, l, now, after, before);
-        if (settle_rows(launch, state, l, now, before)) {
+        real old[NONEMPTY(SHOAL_N_TARGET_PARAMS)];
+        EACH_INDEX (j, SHOAL_N_TARGET_PARAMS)
+            old[j] = cursor->present[j];
+        const int changed = settle_rows(launch, state, l, now, before);
+        shift_rows(arguments, state, l, now, before, old, &impulses);
+        if (changed) {
             real p[NONEMPTY(SHOAL_N_PARAMS)];
             set_params(arguments, state, l, p, cursor->present);
             forget_switch(state, l);
         }
         if (before < LAST_ORDER) {
+            (void)make_present_consistent(launch, state, l, traj->t_behind);
             observe_one_present(launch, state, l);
             after = before - 1 > after ? before - 1 : after;
             cursor->next = now;

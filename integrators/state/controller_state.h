@@ -6,6 +6,7 @@
 
 typedef struct ControllerState {
     ints log_h, log_h_min, last_error;
+    ints strikes; /* see step/stiffness.h */
 } ControllerState;
 
 #endif

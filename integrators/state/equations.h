@@ -213,7 +213,7 @@ INLINE void evaluate_lanes(Equation equation, const LaneState *state, Moment at,
 }
 
 /* A large model is compiled once on the CPU, not once for each stage. Traced code sees to that itself. */
-#if !ON_GPU && !SHOAL_TRACED && MODEL_DIM > 6
+#if !ON_GPU && (SHOAL_TRACED ? SENSITIVITIES && LOCAL_DIM > 12 : MODEL_DIM > 6)
 #define PER_MODEL OUTLINED
 #else
 #define PER_MODEL INLINE
@@ -228,7 +228,7 @@ INLINE void add_infusions(const LaneState *state, lanes *slope)
     (void)state, (void)slope;
 }
 
-PER_MODEL void derivative(const LaneState *state, Moment at, const lanes *y, lanes *slope)
+PER_MODEL void model_slope(const LaneState *state, Moment at, const lanes *y, lanes *slope)
 {
     evaluate_lanes(RHS, state, at, y, y, slope);
     add_infusions(state, slope);

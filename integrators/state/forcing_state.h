@@ -13,6 +13,8 @@ typedef struct ForcePath {
 
 typedef struct ForcingState {
     lanes value[NONEMPTY(SHOAL_N_FORCES)], rate[NONEMPTY(SHOAL_N_FORCES)]; /* at t_base */
+    lanes unit_value[NONEMPTY(SHOAL_N_FORCES)],
+        unit_rate[NONEMPTY(SHOAL_N_FORCES)]; /* the same before scaling */
     ForcePath paths[NONEMPTY(SHOAL_N_FORCES)][LANES];
 } ForcingState;
 

@@ -14,6 +14,7 @@
 #include "state/stage_storage.h"
 #include "state/summary_state.h"
 #include "state/switch_state.h"
+#include "state/tangent_state.h"
 
 #if SHOAL_TRACED
 #include "state/traced.h"
@@ -23,7 +24,7 @@
 #define DECLARE_ARRAY(type, name, length) type name[length];
 typedef struct Arguments {
     Launch launch;
-    ARGUMENT_ARRAYS(DECLARE_ARRAY, SHOAL_N_PARAMS, MODEL_DIM, SYSTEM_DIM, SHOAL_N_OBSERVABLES)
+    ARGUMENT_ARRAYS(DECLARE_ARRAY, SHOAL_N_PARAMS, MODEL_DIM, SHOAL_N_OBSERVABLES)
 } Arguments;
 
 /* See driver/review.h. */
@@ -40,6 +41,7 @@ typedef struct TrajectoryState {
     int32_t save;               /* the next one */
     double t_base, segment_end; /* elapsed: where t_offset is zero, and where the segment ends */
     double t_boundary;          /* the absolute time of the last boundary */
+    real t_behind;              /* at a boundary, its time on the side of the last segment */
     BoundaryCounts passed;
     SwitchState switches;
     ReviewState review;
@@ -66,6 +68,7 @@ typedef struct LaneState {
     EventState events;
     SummaryState summaries;
     ScheduleState schedule;
+    Direction directions[NONEMPTY(DIRECTIONS)];
     ObservationState observations;
     TrajectoryState traj[LANES];
 } LaneState;
@@ -102,6 +105,7 @@ typedef struct Step {
 
     lanes dense_output[DENSE_DEGREE][LOCAL_DIM]; /* see step/dense_output.h */
     mask near_event;                             /* the cheap bound has not cleared the step */
+    mask jumps;                                  /* sensitivities must be taken across a jump of the slope */
     mask wanted;                                 /* events or summaries need the interpolant */
     mask whole;                                  /* summaries take all of it, without the interpolant */
     lanes means[NONEMPTY(SHOAL_N_SUMMARIES)];    /* the mean of each summarised state over it */

@@ -38,8 +38,8 @@ INLINE void set_params(const Arguments *arguments, LaneState *state, int l, real
 
 INLINE void load_state(LaneState *state, int l, const double *stored)
 {
-    EACH_STATE (i)
-        LANE(state->y[i], l) = (real)stored[(int64_t)state->traj[l].item * SYSTEM_DIM + i];
+    EACH_MODEL_STATE (i)
+        LANE(state->y[i], l) = (real)stored[(int64_t)state->traj[l].item * MODEL_DIM + i];
 }
 
 INLINE void set_initial_state(const Arguments *arguments, LaneState *state, int l, const real *p)
@@ -72,7 +72,7 @@ INLINE void set_stream(const Launch *launch, LaneState *state, int l)
 INLINE int state_is_finite(const LaneState *state, int l)
 {
     int finite = 1;
-    EACH_STATE (i)
+    EACH_MODEL_STATE (i)
         finite &= is_finite(LANE(state->y[i], l));
     return finite;
 }

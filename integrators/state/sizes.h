@@ -5,8 +5,11 @@
 #include "simd/lanes.h"
 
 #define MODEL_DIM SHOAL_N_STATES /* the states that the model's functions see */
-#define SYSTEM_DIM MODEL_DIM     /* the values that a trajectory integrates, starting with those states */
-#define LOCAL_DIM SYSTEM_DIM     /* those of them that one thread holds */
+#define SENSITIVITIES SHOAL_N_SENSITIVITIES
+#define DIRECTIONS SHOAL_N_DIRECTIONS                /* the sensitivities that one thread takes */
+#define SYSTEM_DIM (MODEL_DIM * (1 + SENSITIVITIES)) /* the values that a trajectory integrates */
+#define LOCAL_DIM (MODEL_DIM * (1 + DIRECTIONS)) /* those that one thread holds, starting with the states */
+#define TANGENT(d, i) (MODEL_DIM * (1 + (d)) + (i)) /* the place of a state's tangent among those */
 #define COMPONENTS (MODEL_DIM + SHOAL_N_OBSERVABLES)
 #define NONEMPTY(count) ((count) + !(count)) /* C has no empty arrays */
 
@@ -33,9 +36,43 @@
 #define EACH_STATE(i) EACH_OF (i, LOCAL_DIM)
 #define EACH_MODEL_STATE(i) EACH_OF (i, MODEL_DIM)
 
-/* Reductions over the threads that share a trajectory, which is a single thread while LOCAL_DIM is
- * SYSTEM_DIM. */
+#if ON_GPU || LOCAL_DIM <= 12
+#define EACH_DIRECTION(d) EACH_INDEX (d, DIRECTIONS)
+#else
+#define EACH_DIRECTION(d)                                                                                    \
+    ROLLED                                                                                                   \
+    for (int d = 0; d < DIRECTIONS; d++)
+#endif
+
+/* On a GPU, neighbouring threads may share a trajectory's directions. Each repeats the model's own work, and
+ * they agree on every step. Threads that are left over at the end of a warp stay idle. */
+#define SHARERS (SENSITIVITIES > DIRECTIONS ? (SENSITIVITIES + DIRECTIONS - 1) / NONEMPTY(DIRECTIONS) : 1)
+
+#if SHARERS > 1
+INLINE int sharer(void) { return threadIdx.x % 32 % SHARERS; }
+INLINE mask is_left_over(void) { return threadIdx.x % 32 >= 32 / SHARERS * SHARERS; }
+
+INLINE ints system_max(ints value)
+{
+    const int first = threadIdx.x % 32 - sharer(), count = is_left_over() ? 32 % SHARERS : SHARERS;
+    const uint32_t group = (uint32_t)(((1ULL << count) - 1) << first);
+    UNROLLED
+    for (int distance = 1; distance < SHARERS; distance *= 2) {
+        const int other = sharer() + distance - (sharer() + distance >= SHARERS ? SHARERS : 0);
+        value = vmax_int(value, __shfl_sync(group, value, first + (other < count ? other : 0)));
+    }
+    return value;
+}
+
+INLINE mask system_all(mask local) { return !system_max(!local); }
+#else
+INLINE int sharer(void) { return 0; }
+INLINE mask is_left_over(void) { return all_or_none(0); }
 INLINE ints system_max(ints local) { return local; }
 INLINE mask system_all(mask local) { return local; }
+#endif
+
+/* The place of a thread's direction in the list of --sensitivity. */
+INLINE int name_of(int d) { return sharer() * DIRECTIONS + d; }
 
 #endif

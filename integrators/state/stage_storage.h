@@ -12,7 +12,7 @@
 #define INSPECTS_STEPS (SHOAL_N_EVENTS || SHOAL_N_SUMMARIES)
 
 /* About how many instructions a step has when its stages are spelled out. */
-#define UNROLLED_COST (STAGES * (SHOAL_SLOPE_COST + STAGES * LOCAL_DIM / 2))
+#define UNROLLED_COST (STAGES * (SHOAL_SLOPE_COST * NONEMPTY(DIRECTIONS) + STAGES * LOCAL_DIM / 2))
 
 #ifdef GAMMA
 #define ROLLS_STAGES (LOCAL_DIM > (ON_GPU ? 12 : 6) || UNROLLED_COST > 1500)
@@ -30,7 +30,7 @@
 
 /* A small system waits on its newest Rosenbrock stage, so its sums take that last. A large one takes it
  * first, while it is in registers; only the interpolant then reads the last stage again. */
-#define OLDEST_STAGE_FIRST (LOCAL_DIM <= 8)
+#define OLDEST_STAGE_FIRST (SYSTEM_DIM <= 8)
 #if defined(GAMMA) && !OLDEST_STAGE_FIRST && !SHOAL_INTERPOLATES && !INSPECTS_STEPS
 #define KEPT_STAGES (STAGES - 1)
 #else

@@ -5,7 +5,7 @@
 #ifndef SHOAL_STEP_CONTROLLER_H
 #define SHOAL_STEP_CONTROLLER_H
 
-#include "state/equations.h"
+#include "state/system.h"
 
 /* An error level counts 4096ths of an octave above the tolerance. A gain of GAIN_ONE is the power 1. */
 #define LEVEL_OCTAVE 4096
@@ -37,7 +37,7 @@ TABLE char nonnegative_states[] = {SHOAL_NONNEGATIVE};
 INLINE ints tolerance_of(const Arguments *arguments, lanes y, int i)
 {
     return log_unsigned(
-        fma_lanes(splat((real)arguments->launch.rtol), abs_lanes(y), splat(arguments->atol[i])));
+        fma_lanes(splat((real)arguments->launch.rtol), abs_lanes(y), splat(arguments->atol[i % MODEL_DIM])));
 }
 
 /* The largest of values[i] / (atol + rtol |y[i]|), for values without signs. Raises `top` to the largest
@@ -73,7 +73,7 @@ INLINE ints level_of_sign(const Arguments *arguments, const Step *step, ints lev
 {
 #if SHOAL_HAS_NONNEGATIVE
     mask low = all_or_none(0);
-    EACH_STATE (i)
+    EACH_MODEL_STATE (i)
         if (nonnegative_states[i])
             low |= step->y[i] < splat(-arguments->atol[i]);
     level = vselect_int(low, vmax_int(level, splat_int(CONTROL_ORDER * LEVEL_OCTAVE)), level);
@@ -165,7 +165,7 @@ INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, co
     lanes sizes[LOCAL_DIM], speeds[LOCAL_DIM];
     EACH_STATE (i) {
         sizes[i] = from_log(log_lanes(state->y[i]));
-        speeds[i] = from_log(log_lanes(slope[i]));
+        speeds[i] = is_algebraic(i) ? splat(0) : from_log(log_lanes(slope[i]));
     }
     const ints size = vmax_int(error_norm(arguments, sizes, state->y, &top) >> LEVEL_SHIFT, splat_int(0));
     const ints speed = error_norm(arguments, speeds, state->y, &top) >> LEVEL_SHIFT;

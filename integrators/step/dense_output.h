@@ -8,11 +8,12 @@
 #define SHOAL_STEP_DENSE_OUTPUT_H
 
 #include "state/clock.h"
-#include "state/equations.h"
+#include "state/system.h"
 
 /* One lane's trajectory at one time. */
 typedef struct Sample {
     double time;
+    real t_offset;
     real y[LOCAL_DIM], p[NONEMPTY(SHOAL_N_PARAMS)];
 } Sample;
 
@@ -51,7 +52,8 @@ INLINE void sample_step(const Launch *launch, const LaneState *state, const Step
     const Instant end = end_of(launch, &state->traj[l]);
     const double elapsed = elapsed_in(state, step, l, x);
     sample->time = elapsed < end.elapsed ? instant_after(&launch->timeline, elapsed).time : end.time;
-    params_of(state, l, fused(x, LANE(step->length, l), LANE(state->clock.t_offset, l)), sample->p);
+    sample->t_offset = fused(x, LANE(step->length, l), LANE(state->clock.t_offset, l));
+    params_of(state, l, sample->t_offset, sample->p);
 }
 
 /* The lane as it stands, between steps. */
@@ -60,7 +62,8 @@ INLINE void sample_present(const LaneState *state, int l, double time, Sample *s
     sample->time = time;
     EACH_STATE (i)
         sample->y[i] = LANE(state->y[i], l);
-    params_of(state, l, LANE(state->clock.t_offset, l), sample->p);
+    sample->t_offset = LANE(state->clock.t_offset, l);
+    params_of(state, l, sample->t_offset, sample->p);
 }
 
 INLINE void evaluate_at(Equation equation, const Sample *sample, real *out)

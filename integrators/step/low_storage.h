@@ -10,7 +10,7 @@
 /* With more stages, as in dop853, there are too many sums ahead for this to pay. */
 #define LOW_STORAGE                                                                                          \
     (ON_GPU && !ROLLS_STAGES && LOCAL_DIM > (SHOAL_SINGLE ? 28 : 14) && LOCAL_DIM <= 64 && STAGES == 6 &&    \
-     !SHOAL_INTERPOLATES && !SHOAL_N_EVENTS && !SHOAL_N_SUMMARIES)
+     !SHOAL_INTERPOLATES && !SHOAL_N_EVENTS && !SHOAL_N_SUMMARIES && !SHOAL_HANDS_OVER)
 
 #if LOW_STORAGE
 #define FIRST_ACCUMULATED 3

@@ -68,8 +68,8 @@ TABLE char singular_states[] = {SHOAL_SINGULAR_STATES};
 INLINE void distrust_damping(const LaneState *state, Step *step, const lanes *b)
 {
     const lanes scale = step->length * splat((real)GAMMA);
-    EACH_STATE (i) {
-        if (!MAY_BE_SINGULAR(i))
+    EACH_MODEL_STATE (i) {
+        if (!MAY_BE_SINGULAR(i) || is_algebraic(i))
             continue;
         const ints size = log_lanes(step->y[i]), error = log_unsigned(step->error[i]);
         const mask grew = size > log_lanes(state->y[i]), unsettled = error > size - splat_int(6 * OCTAVE);
@@ -79,14 +79,37 @@ INLINE void distrust_damping(const LaneState *state, Step *step, const lanes *b)
     }
 }
 
+/* The system's Jacobian is block triangular, with the model's on its diagonal. So one factorisation serves
+ * every direction, once the model's own stage `k` has been carried over to the right-hand side. */
+INLINE void solve_tangents(const Arguments *arguments, const LaneState *state, const Step *step,
+                           Matrix *matrix, real weight, const lanes *b, lanes *k)
+{
+#if SENSITIVITIES
+    EACH_DIRECTION(d)
+    {
+        Tangent tangent;
+        lanes sum[MODEL_DIM];
+        load_tangent(state, step->begin, (real)arguments->launch.timeline.direction, d, state->y, &tangent);
+        CALL_TANGENT(coupling, state, step->begin, tangent, splat(weight) * step->h, k, sum, sum);
+        EACH_MODEL_STATE (i)
+            sum[i] += b[TANGENT(d, i)];
+        solve_linear(matrix, state, step, 0, sum, k + TANGENT(d, 0));
+    }
+#endif
+    (void)arguments, (void)state, (void)step, (void)matrix, (void)weight, (void)b, (void)k;
+}
+
 INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *step)
 {
     const lanes inverse_h = splat(1) / vselect(step->length > splat(0), step->h, splat(IDLE_STEP));
     lanes b[LOCAL_DIM], k[LOCAL_DIM], y[LOCAL_DIM], sum[LOCAL_DIM];
     Matrix matrix;
+    if (SENSITIVITIES)
+        derivative(state, step->begin, state->y, b);
     linearise(arguments, state, step, inverse_h * splat((real)(1 / GAMMA)), &matrix, b);
     EACH_STAGE (stage, STAGES) {
         solve_linear(&matrix, state, step, (real)rk_d[stage], b, k);
+        solve_tangents(arguments, state, step, &matrix, (real)rk_d[stage], b, k);
         if (stage < KEPT_STAGES) {
             EACH_STATE (i)
                 step->k[stage][i] = k[i];
@@ -96,7 +119,7 @@ INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *ste
             break;
         derivative(state, moment_in(step, rk_c[stage + 1]), y, b);
         EACH_STATE (i)
-            b[i] = fma_lanes(inverse_h, sum[i], b[i]);
+            b[i] = is_algebraic(i) ? b[i] : fma_lanes(inverse_h, sum[i], b[i]);
     }
     EACH_STATE (i)
         step->y[i] = y[i];

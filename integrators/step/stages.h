@@ -2,7 +2,7 @@
 #ifndef SHOAL_STEP_STAGES_H
 #define SHOAL_STEP_STAGES_H
 
-#include "state/equations.h"
+#include "state/system.h"
 #include "step/weights.h"
 
 /* Stages are spelled out, so that each sees its row as constants before any loop is optimised. `call` gets

@@ -112,6 +112,39 @@ INLINE void add_last_term(const LaneState *state, Step *step, lanes unit)
     }
 }
 
+/* The routine takes the model alone, or with one direction. */
+INLINE void expand(const LaneState *state, Step *step, real sense, lanes unit, lanes inverse_unit,
+                   lanes *values)
+{
+    enum { WIDTH = SENSITIVITIES ? 2 * MODEL_DIM : MODEL_DIM };
+    lanes given[WIDTH + 1];
+    EACH_OF (i, WIDTH)
+        given[i] = splat((real)-0.0);
+    add_infusions(state, given);
+    given[WIDTH] = inverse_unit;
+#if SENSITIVITIES
+    EACH_DIRECTION(d)
+    {
+        Tangent tangent;
+        lanes terms[DEGREE][WIDTH];
+        EACH_MODEL_STATE (i)
+            given[MODEL_DIM + i] = splat((real)-0.0);
+        add_infused_tangents(state, d, given + MODEL_DIM);
+        load_tangent(state, step->begin, sense, d, state->y, &tangent);
+        CALL_TANGENT(series, state, step->begin, tangent, unit, given, values, (lanes *)terms);
+        EACH_OF (m, DEGREE) {
+            EACH_MODEL_STATE (i) {
+                step->k[m][i] = terms[m][i];
+                step->k[m][TANGENT(d, i)] = terms[m][MODEL_DIM + i];
+            }
+        }
+    }
+#else
+    CALL_TRACED_WITH_RATES(series, state, step->begin, sense, state->y, unit, given, values,
+                           (lanes *)step->k);
+#endif
+}
+
 INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *step)
 {
     const real direction = (real)arguments->launch.timeline.direction;
@@ -119,13 +152,8 @@ INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *ste
         (log_lanes(step->length) >> OCTAVE_BITS << OCTAVE_BITS) - splat_int(OCTAVE), splat_int(OCTAVE));
     const lanes unit = with_sign(from_log(log_unit), direction);
     const lanes inverse_unit = length_of(splat_int(LOG_OF_ONE) - log_unit);
-    lanes given[LOCAL_DIM + 1], values[NONEMPTY(HORIZON_VALUES)];
-    EACH_STATE (i)
-        given[i] = splat((real)-0.0);
-    add_infusions(state, given);
-    given[LOCAL_DIM] = with_sign(inverse_unit, direction);
-    CALL_TRACED_WITH_RATES(series, state, step->begin, direction, state->y, unit, given, values,
-                           (lanes *)step->k);
+    lanes values[NONEMPTY(HORIZON_VALUES)];
+    expand(state, step, direction, unit, with_sign(inverse_unit, direction), values);
     step->branching = step->crossing = all_or_none(0);
     const mask out_of_range =
         SHOAL_ADAPTIVE ? shorten_step(arguments, state, step, values, log_unit) : all_or_none(0);

@@ -1,4 +1,4 @@
-/* Specialises the stepping kernel for a plan, and packs its argument. */
+/* Builds the stepping kernel for a plan, packs its argument, and launches it. */
 #include "device/stepper.h"
 
 #include "base/error.h"
@@ -8,99 +8,16 @@
 #include "plan/tracing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { GPU_BLOCK = 128, CPU_LANES = 8 };
+enum { GPU_BLOCK = 128, WARP = 32, CPU_LANES = 8 };
+
+/* The states and tangents whose stages fit the registers of a GPU thread. */
+enum { THREAD_VALUES = 14 };
 
 /* A slope that costs less waits on its own results, so idle lanes take nothing from it. */
 enum { SCALAR_COST = 48 };
-
-static void define(Text *macros, const char *name, int64_t value)
-{
-    text_printf(macros, "#define SHOAL_%s %lld\n", name, (long long)value);
-}
-
-static void define_method(const Plan *plan, Text *macros)
-{
-    const shoal_method *method = plan->view.method;
-    const char *name = method ? method->name : "euler";
-    if (method && method->family == SHOAL_STOCHASTIC)
-        text_printf(macros, "#define SHOAL_STEPPER \"stochastic/%s.h\"\n", name);
-    else
-        text_printf(macros, "#define SHOAL_METHOD \"methods/%s.h\"\n#define SHOAL_STEPPER \"%s.h\"\n", name,
-                    is_taylor(method)                         ? "step/taylor"
-                    : method && method->family == SHOAL_STIFF ? "step/rosenbrock"
-                                                              : "step/explicit");
-    if (is_taylor(method))
-        define(macros, "ORDER", (int64_t)method->order);
-    define(macros, "COMPENSATES", plan->compensates);
-    define(macros, "MOVES", method != NULL);
-    define(macros, "ADAPTIVE", method && plan->view.dt == 0);
-    define(macros, "N_WIENER", plan->view.noises);
-}
-
-static void define_lists(const Plan *plan, Text *macros)
-{
-    const Settings *settings = plan->settings;
-    const Timeline *timeline = &plan->launch.timeline;
-    define(macros, "N_FORCES", timeline->force_count);
-    text_printf(macros, "#define SHOAL_FORCED_PARAMS ");
-    for (int f = 0; f < timeline->force_count; f++)
-        text_printf(macros, "%d,", timeline->forces[f].param);
-    text_printf(macros, "0\n#define SHOAL_FORCE_SCALE_PARAMS ");
-    for (int f = 0; f < timeline->force_count; f++)
-        text_printf(macros, "%d,", timeline->forces[f].scale_param);
-    text_printf(macros, "0\n");
-
-    define(macros, "N_SUMMARIES", settings->summary_count);
-    text_printf(macros, "#define SHOAL_SUMMARY_COMPONENTS ");
-    for (int64_t i = 0; i < settings->summary_count; i++)
-        text_printf(macros, "%d,", (int)settings->summaries[i].component);
-    text_printf(macros, "0\n#define SHOAL_SUMMARY_KINDS ");
-    for (int64_t i = 0; i < settings->summary_count; i++)
-        text_printf(macros, "%u,", settings->summaries[i].statistics);
-    text_printf(macros, "0\n");
-}
-
-static void define_array(Text *macros, const char *name, const int16_t *values, int64_t count)
-{
-    text_printf(macros, "#define SHOAL_%s ", name);
-    for (int64_t i = 0; i < count; i++)
-        text_printf(macros, "%d,", values[i]);
-    text_printf(macros, "0\n");
-}
-
-static void define_list(Text *macros, const char *name, IndexList list)
-{
-    text_printf(macros, "#define SHOAL_N_%s %d\n", name, list.count);
-    define_array(macros, name, list.indices, list.count);
-}
-
-/* See integrators/state/schedule_state.h. */
-static void define_schedule(const Plan *plan, Text *macros)
-{
-    define(macros, "OBSERVED", plan->launch.observations.group_count > 0);
-    define(macros, "SCHEDULED", plan->launch.schedule.group_count > 0);
-    define_list(macros, "OPERANDS", plan->schedule.operands);
-    define_list(macros, "TARGET_PARAMS", plan->schedule.params);
-    define_list(macros, "TARGET_STATES", plan->schedule.states);
-    define_list(macros, "INFUSED", plan->schedule.infused);
-}
-
-/* See integrators/state/layout.h. */
-static void define_layout(const Plan *plan, Text *macros)
-{
-    const shoal_model *model = plan->view.model;
-    const Launch *launch = &plan->launch;
-    define_array(macros, "SOURCES", plan->sources,
-                 shoal_model_count(model, SHOAL_PARAM) + shoal_model_count(model, SHOAL_STATE));
-    define_array(macros, "COLUMNS", plan->columns, model_component_count(model));
-    define(macros, "INPUT_COUNT", launch->input_count);
-    define(macros, "STATE_WIDTH", launch->state_width);
-    define(macros, "WATCHED_WIDTH", launch->watched_width);
-    define(macros, "T1_COLUMN", launch->t1_column);
-    define(macros, "CONTINUES", plan->settings->continuation.read != NULL);
-}
 
 /* Whether each CPU thread has one trajectory at most, and gains by leaving the vectors alone. */
 static bool runs_scalar(const Stepper *stepper, const Device *device)
@@ -108,41 +25,6 @@ static bool runs_scalar(const Stepper *stepper, const Device *device)
     const Plan *plan = stepper->plan;
     return !device_is_gpu(device) && !plan->view.warp_agreement && stepper->code.slope_cost >= SCALAR_COST &&
            plan->view.count * plan->launch.agents <= device->description.units;
-}
-
-/* The macros that specialise integrators/driver/integrate.h. */
-static bool passes_indirectly(const Stepper *stepper, const Device *device)
-{
-    return device_is_gpu(device) && stepper->arguments.length > device->argument_limit;
-}
-
-static void define_all(const Stepper *stepper, const Device *device, Text *macros)
-{
-    const Plan *plan = stepper->plan;
-    const bool gpu = device_is_gpu(device);
-    define_method(plan, macros);
-    define_lists(plan, macros);
-    define_schedule(plan, macros);
-    text_printf(macros, "%s", text_get(&stepper->code.macros));
-    define(macros, "HAS_NONNEGATIVE", plan->nonnegative != NULL);
-    text_printf(macros, "#define SHOAL_NONNEGATIVE ");
-    for (int64_t i = 0; plan->nonnegative && i < shoal_model_count(plan->view.model, SHOAL_STATE); i++)
-        text_printf(macros, "%d,", plan->nonnegative[i]);
-    text_printf(macros, "0\n");
-    define(macros, "NETWORK", plan->view.agents > 0);
-    define(macros, "AGREEMENT", plan->view.warp_agreement);
-    define(macros, "ONE_LANE", stepper->scalar);
-    /* Only a GPU gains by leaving out the interpolant, and by knowing the layout. */
-    define(macros, "INTERPOLATES",
-           !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0 ||
-               plan->launch.observations.group_count > 0);
-    define(macros, "STOPS", !gpu || plan->settings->stops.count > 0);
-    if (!gpu)
-        return;
-    define(macros, "BLOCK", stepper->grid.block);
-    if (passes_indirectly(stepper, device))
-        define(macros, "INDIRECT", 1);
-    define_layout(plan, macros);
 }
 
 static shoal_code share_values(const Stepper *stepper, Device *device, Text *scratch)
@@ -183,7 +65,7 @@ static shoal_code pack_arguments(const Plan *plan, Text *arguments)
 #define APPEND_real(name, length) append_real(arguments, view->precision, name, length);
 #define APPEND_int16_t(name, length) text_append(arguments, name, (size_t)(length) * sizeof(int16_t));
 #define APPEND(type, name, length) APPEND_##type(name, length)
-    ARGUMENT_ARRAYS(APPEND, params, states, states, shoal_model_count(view->model, SHOAL_OBSERVABLE))
+    ARGUMENT_ARRAYS(APPEND, params, states, shoal_model_count(view->model, SHOAL_OBSERVABLE))
     text_append(arguments, &(uint64_t){0}, sizeof(uint64_t)); /* the struct's tail padding */
     return arguments->failed ? FAIL_MEMORY() : SHOAL_OK;
 }
@@ -192,9 +74,11 @@ static shoal_code pack_arguments(const Plan *plan, Text *arguments)
 static int stack_bytes(const Stepper *stepper)
 {
     const shoal_plan *view = &stepper->plan->view;
-    const int64_t vectors = 48 * model_component_count(view->model) +
-                            4 * shoal_model_count(view->model, SHOAL_PARAM) + 8 * view->noises +
-                            2 * stepper->code.scratch;
+    const int64_t vectors = (48 + 4 * (int64_t)stepper->code.spec.degree) *
+                                model_component_count(view->model) * (1 + 2 * stepper->directions) +
+                            (16 + 8 * stepper->directions) * shoal_model_count(view->model, SHOAL_PARAM) +
+                            8 * view->noises +
+                            (shoal_model_algebraic(view->model) ? 4 : 2) * stepper->code.scratch;
     return (int)(64 * vectors * (view->warp_agreement ? 4 : 1));
 }
 
@@ -210,17 +94,53 @@ static int64_t count_workers(const Stepper *stepper, Device *device)
     return cached_layers > 0 ? min_i64(resident, cached_layers * layer) : resident;
 }
 
-shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, Text *scratch)
+/* A GPU thread takes as many directions as fit its registers, and at least one. Others share the rest. */
+static int64_t count_directions(const Plan *plan, bool gpu)
+{
+    const int64_t names = plan->view.sensitivity_count,
+                  states = shoal_model_count(plan->view.model, SHOAL_STATE);
+    if (!gpu || names == 0)
+        return names;
+    const int64_t fitting = is_taylor(plan->view.method) ? 1 : max_i64(THREAD_VALUES / states - 1, 1);
+    return divide_up(names, min_i64(divide_up(names, fitting), WARP));
+}
+
+static int64_t count_sharers(const Stepper *stepper)
+{
+    return stepper->directions ? divide_up(stepper->plan->view.sensitivity_count, stepper->directions) : 1;
+}
+
+/* More than integrators/driver/suspend.h keeps for one thread. */
+static int64_t count_suspended(const Stepper *stepper)
+{
+    const Plan *plan = stepper->plan;
+    const shoal_model *model = plan->view.model;
+    const int64_t progress = 12 + 3 * plan->view.force_count;
+    if (stepper->role == WHOLE_RUN)
+        return progress;
+    const int64_t scheduled = plan->launch.schedule.group_count == 0
+                                  ? 0
+                                  : 2 * plan->schedule.params.count + plan->schedule.infused.count +
+                                        (stepper->directions ? shoal_model_count(model, SHOAL_PARAM) : 0);
+    return progress + 13 + 4 * shoal_model_count(model, SHOAL_EVENT) + 10 * plan->view.summary_count +
+           (1 + stepper->directions) * (shoal_model_count(model, SHOAL_STATE) + 1 + scheduled);
+}
+
+static shoal_code prepare_kernel(Stepper *stepper, const Plan *plan, Device *device, Text *scratch)
 {
     stepper->plan = plan;
-    stepper->suspended_bytes = SUSPENDED_BYTES(plan->view.force_count);
+    stepper->directions = count_directions(plan, device_is_gpu(device));
+    stepper->suspended_values = count_suspended(stepper);
+    stepper->suspended_bytes = stepper->suspended_values * count_sharers(stepper) * (int64_t)sizeof(double);
     stepper->grid = (Grid){.block = GPU_BLOCK};
-    const CodeSpec spec = plan_code_spec(plan, device_is_gpu(device));
+    CodeSpec spec = plan_code_spec(plan, device_is_gpu(device));
+    spec.stiff &= stepper->role != UNTIL_STIFF;
     TRY(traced_code_build(&stepper->code, &spec));
     TRY(pack_arguments(plan, &stepper->arguments));
     stepper->scalar = runs_scalar(stepper, device);
+    stepper->indirect = device_is_gpu(device) && stepper->arguments.length > device->argument_limit;
     text_clear(scratch);
-    define_all(stepper, device, scratch);
+    specialise(stepper, device_is_gpu(device), scratch);
     if (scratch->failed)
         return FAIL_MEMORY();
     const Recipe recipe = {"integrators/driver/integrate.h",
@@ -234,23 +154,60 @@ shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, T
     if (!device_is_gpu(device))
         stepper->kernel.local_bytes = stack_bytes(stepper);
     stepper->grid.workers = count_workers(stepper, device);
-    stepper->kernel.indirect_bytes = passes_indirectly(stepper, device) ? stepper->arguments.length : 0;
+    stepper->kernel.indirect_bytes = stepper->indirect ? stepper->arguments.length : 0;
     return SHOAL_OK;
+}
+
+/* Algebraic states need the stiff method from the start. */
+shoal_code stepper_prepare(Stepper *stepper, const Plan *plan, Device *device, Text *scratch)
+{
+    const bool hands_over = is_automatic(plan->view.method) && !shoal_model_algebraic(plan->view.model);
+    stepper->role = hands_over ? UNTIL_STIFF : WHOLE_RUN;
+    TRY(prepare_kernel(stepper, plan, device, scratch));
+    if (!hands_over)
+        return SHOAL_OK;
+    if (!stepper->sequel && !(stepper->sequel = calloc(1, sizeof *stepper)))
+        return FAIL_MEMORY();
+    stepper->sequel->role = ONCE_STIFF;
+    return prepare_kernel(stepper->sequel, plan, device, scratch);
 }
 
 void stepper_free(Stepper *stepper)
 {
+    if (stepper->sequel)
+        stepper_free(stepper->sequel);
+    free(stepper->sequel);
+    stepper->sequel = NULL;
     traced_code_free(&stepper->code);
     text_free(&stepper->arguments);
 }
 
-shoal_code stepper_enqueue(const Stepper *stepper, Device *device, int queue, const Launch *launch)
+static shoal_code launch_kernel(const Stepper *stepper, Device *device, int queue, const Launch *launch)
 {
-    const int64_t units = launch->count * launch->agents;
+    const int64_t units = launch->count * launch->agents, sharers = count_sharers(stepper);
+    const int64_t threads = sharers > 1 ? WARP * divide_up(units, WARP / sharers) : units;
     Grid grid = stepper->grid;
-    grid.workers =
-        min_i64(grid.workers, device_is_gpu(device) || stepper->scalar ? units : divide_up(units, CPU_LANES));
+    grid.workers = min_i64(grid.workers,
+                           device_is_gpu(device) || stepper->scalar ? threads : divide_up(units, CPU_LANES));
     memcpy(stepper->arguments.data, launch, sizeof *launch);
     TRY(device->ops->fill(device, queue, launch->next_item, 0, sizeof *launch->next_item));
     return device->ops->launch(device, queue, &stepper->kernel, grid, stepper->arguments.data);
+}
+
+int64_t stepper_scratch_bytes(const Stepper *stepper)
+{
+    return stepper->role == UNTIL_STIFF ? stepper->suspended_bytes + 2 * (int64_t)sizeof(uint64_t) : 0;
+}
+
+shoal_code stepper_enqueue(const Stepper *stepper, Device *device, int queue, const Launch *launch)
+{
+    if (stepper->role == WHOLE_RUN)
+        return launch_kernel(stepper, device, queue, launch);
+    Launch both = *launch;
+    both.handed_count =
+        (uint64_t *)launch->suspended + launch->count * stepper->suspended_values * count_sharers(stepper);
+    both.handed_over = (uint32_t *)(both.handed_count + 1);
+    TRY(device->ops->fill(device, queue, both.handed_count, 0, sizeof *both.handed_count));
+    TRY(launch_kernel(stepper, device, queue, &both));
+    return launch_kernel(stepper->sequel, device, queue, &both);
 }

@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/util.h"
 #include "graph/algebra.h"
 #include "graph/emit.h"
 #include "graph/equations.h"
@@ -74,6 +75,22 @@ static void emit_stiff(TracedCode *code, Emitter *emitter, const Equations *equa
     code->scratch = equations->form == JACOBIAN_SPARSE ? stored.count : 3 * (int64_t)states * states;
 }
 
+static void emit_tangents(TracedCode *code, Emitter *emitter, const Tangents *tangents)
+{
+    const struct {
+        const char *name;
+        Roots roots;
+    } routines[] = {{"coupling", tangents->coupling},       {"observe_tangent", tangents->observe},
+                    {"event_tangent", tangents->events},    {"handler_tangent", tangents->handler},
+                    {"prepare_tangent", tangents->prepare}, {"initial_tangent", tangents->initial},
+                    {"decisions", tangents->decisions}};
+    code->slope_cost = emit_routine(emitter, "tangent", tangents->slope, (Roots){0});
+    for (size_t i = 0; i < COUNT_OF(routines); i++)
+        (void)emit_routine(emitter, routines[i].name, routines[i].roots, (Roots){0});
+    if (tangents->decisions.count > 0)
+        (void)emit_routine(emitter, "held", tangents->held, (Roots){0});
+}
+
 static void emit_series(TracedCode *code, Emitter *emitter, const Equations *equations)
 {
     const Horizons *horizons = &equations->horizons;
@@ -109,6 +126,8 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
     }
     if (code->spec.stiff)
         emit_stiff(code, emitter, equations, checks);
+    if (code->spec.tangents)
+        emit_tangents(code, emitter, &equations->tangents);
     if (code->spec.degree)
         emit_series(code, emitter, equations);
     emit_bounds(code, emitter, equations);
@@ -116,6 +135,7 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
     code->scratch += 2 * (int64_t)(emitter->hoisted.count + emitter->carried);
     define(code, "TRACED_DIGEST", (int64_t)XXH3_64bits(text_get(&code->source), code->source.length));
     define(code, "TRACED", 1);
+    define(code, "N_DECISIONS", equations->tangents.decisions.count);
     define(code, "TRACED_OBSERVE", equations->hooks[TRACED_OBSERVE].count > 0);
     define(code, "TRACED_EVENTS", equations->hooks[TRACED_EVENTS].count > 0);
     define(code, "DENSE_JACOBIAN", equations->form == JACOBIAN_DENSE);
@@ -166,6 +186,7 @@ static shoal_code describe_opaque(TracedCode *code)
     define(code, "TRACED", 0);
     define(code, "SWITCHES", 0);
     define(code, "JUMPS", 0);
+    define(code, "N_DECISIONS", 0);
     define(code, "TRACED_OBSERVE", 0);
     define(code, "TRACED_EVENTS", 0);
     define(code, "SLOPE_COST", code->slope_cost = 8 * states);

@@ -16,6 +16,10 @@ typedef struct CodeSpec {
     bool switches;  /* steps heed the conditions of `rhs` */
     int32_t degree; /* of the Taylor series, or 0 */
     int32_t states, params, force_count, forced[SHOAL_MAX_FORCES];
+    bool tangents;                 /* the run has sensitivities */
+    bool seeded[SHOAL_MAX_PARAMS]; /* the parameters whose tangents need not be 0 */
+    bool algebraic[SHOAL_MAX_STATES];
+    const shoal_model *model;      /* for messages */
     bool varies[SHOAL_MAX_PARAMS]; /* between trajectories; only a GPU's code depends on it */
 } CodeSpec;
 

@@ -96,15 +96,27 @@ static NodeId derive(Graph *graph, NodeId id, const NodeId *d, NodeId reach)
     }
 }
 
+/* For derivatives that no pass fuses afterwards. */
+static NodeId derive_fused(Graph *graph, Node node, const NodeId *d)
+{
+    if (node.in[0] == node.in[1])
+        return multiply_add(graph, plus(graph, node.in[0], node.in[0]), d[0], d[2]);
+    return multiply_add(graph, node.in[0], d[1], multiply_add(graph, node.in[1], d[0], d[2]));
+}
+
 /* What a derivative is taken along: a state, the time with the forces, or what rates_of() describes. */
 typedef struct Course {
     int32_t state, forces;
     bool time;
     Motion motion;
+    Seeder *seeder; /* if not NULL, this decides */
+    const void *context;
 } Course;
 
 static NodeId seed(Graph *graph, Node input, Course course)
 {
+    if (course.seeder)
+        return course.seeder(graph, input, course.context);
     if (course.motion == TIME_ALONE)
         return input.op == OP_TIME ? graph_input(graph, OP_DIRECTION, input.type, 0) : NODE_FALSE;
     if (course.time && input.op == OP_FORCE)
@@ -123,23 +135,35 @@ static void sweep(Graph *graph, NodeId count, const int32_t *uses, Course course
         const Node *node = &graph->nodes[id];
         const NodeId d[] = {derivatives[node->in[0]], derivatives[node->in[1]], derivatives[node->in[2]]};
         NodeId found = NODE_FALSE;
-        if (node->op < OP_NEGATE)
+        if (node->op < OP_NEGATE && (uses[id] > 0 || !course.seeder))
             found = seed(graph, *node, course);
         else if ((d[0] | d[1] | d[2]) && uses[id] > 0)
-            found = derive(graph, id, d, reach);
+            found = course.seeder && (node->op == OP_MULTIPLY || node->op == OP_FMA)
+                        ? derive_fused(graph, *node, d)
+                        : derive(graph, id, d, reach);
         derivatives[id] = is_zero(graph, found) ? NODE_FALSE : found;
     }
 }
 
-NodeId *rates_of(Graph *graph, Roots roots, Motion motion, int32_t forces)
+static NodeId *derive_all(Graph *graph, Roots roots, Course course)
 {
     int32_t *uses = count_uses(graph, roots);
     NodeId *rates = uses ? calloc((size_t)graph->count, sizeof *rates) : NULL;
     graph->full = graph->full || !rates;
     if (rates)
-        sweep(graph, graph->count, uses, (Course){0, forces, true, motion}, NODE_FALSE, rates);
+        sweep(graph, graph->count, uses, course, NODE_FALSE, rates);
     free(uses);
     return rates;
+}
+
+NodeId *rates_of(Graph *graph, Roots roots, Motion motion, int32_t forces)
+{
+    return derive_all(graph, roots, (Course){0, forces, true, .motion = motion});
+}
+
+NodeId *derive_along(Graph *graph, Roots roots, Seeder *seeder, const void *context)
+{
+    return derive_all(graph, roots, (Course){.seeder = seeder, .context = context});
 }
 
 /* A negligible part of the change that a step makes in one direction. Stiffness inflates a state's slope, so
@@ -165,7 +189,7 @@ void differentiate(Graph *graph, Roots roots, int32_t forces, Stepping stepping,
     graph->full = graph->full || !uses || !derivatives;
     for (int32_t direction = 0; !graph->full && direction <= states; direction++) {
         const NodeId reach = reach_of(graph, roots, direction, stepping);
-        sweep(graph, count, uses, (Course){direction, forces, direction == states, PARTIAL}, reach,
+        sweep(graph, count, uses, (Course){direction, forces, direction == states, .motion = PARTIAL}, reach,
               derivatives);
         for (int32_t i = 0; i < roots.count; i++)
             rows[direction < states ? i * states + direction : roots.count * states + i] =

@@ -85,9 +85,9 @@ static bool put_shared(Routine *r, NodeId id, bool in_call)
 static void put_leaf(Routine *r, const Node *node)
 {
     static const char *const spellings[] = {
-        [OP_TIME] = "t",       [OP_STATE] = "y[%d]",  [OP_PARAM] = "p[%d]",
-        [OP_NOISE] = "x[%d]",  [OP_FORCE] = "f[%d]",  [OP_WEIGHT] = "w",
-        [OP_VECTOR] = "x[%d]", [OP_STORED] = "m[%d]", [OP_DIRECTION] = "x[0]"};
+        [OP_TIME] = "t",         [OP_STATE] = "y[%d]", [OP_PARAM] = "p[%d]",  [OP_NOISE] = "x[%d]",
+        [OP_FORCE] = "f[%d]",    [OP_WEIGHT] = "w",    [OP_VECTOR] = "x[%d]", [OP_STORED] = "m[%d]",
+        [OP_DIRECTION] = "x[0]", [OP_SEED] = "f[%d]"};
     if (node->op != OP_CONSTANT) {
         text_printf(r->text, spellings[node->op], node->index);
     } else if (node->type == TYPE_BOOL) {

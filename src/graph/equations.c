@@ -84,7 +84,8 @@ static bool add_jacobian(Equations *equations, const CodeSpec *spec, Roots movin
     return !too_large;
 }
 
-/* Factors without pivoting rely on rejecting a step, so fixed steps take a dense matrix where they can. */
+/* Factors without pivoting rely on rejecting a step, so fixed steps take a dense matrix where they can. So
+ * do algebraic equations that must be solved together, whose pivots no shorter step would mend. */
 static shoal_code linearise(Equations *equations, const CodeSpec *spec, Roots moving)
 {
     Graph *graph = &equations->graph;
@@ -95,7 +96,22 @@ static shoal_code linearise(Equations *equations, const CodeSpec *spec, Roots mo
     const bool needs_differences = may_be_dense && has_bisection(graph, equations->hooks[TRACED_RHS]);
     if (!needs_differences && add_jacobian(equations, spec, moving, 2 * budget))
         equations->form = JACOBIAN_DENSE;
-    if (equations->form == JACOBIAN_DENSE && (spec->adaptive || !may_be_dense) &&
+    if (equations->form == JACOBIAN_NONE && spec->tangents)
+        return FAIL(
+            SHOAL_ERROR_USAGE,
+            "--sensitivity needs the exact Jacobian, and this model's is too large for a stiff method");
+    Matching matching = {true, -1};
+    if (equations->form == JACOBIAN_DENSE && !graph->full)
+        matching = match_constraints(equations->jacobian.ids, states, spec->algebraic, equations->matched);
+    if (matching.unmatched >= 0)
+        return FAIL(
+            SHOAL_ERROR_MODEL,
+            "the system's index is above 1: no algebraic state is left for the equation of %s to determine; "
+            "differentiate the constraint until it reads the state that it is to fix",
+            shoal_model_label(spec->model, SHOAL_STATE, matching.unmatched));
+    equations->factors.algebraic = spec->algebraic;
+    equations->factors.equations = equations->matched;
+    if (equations->form == JACOBIAN_DENSE && ((spec->adaptive && matching.triangular) || !may_be_dense) &&
         factor(graph, spec->trace->real, equations->jacobian.ids, states, budget, &equations->factors))
         equations->form = JACOBIAN_SPARSE;
     equations->outside_domain = find_domain_faults(graph, equations->hooks[TRACED_RHS]);
@@ -108,12 +124,27 @@ static shoal_code linearise(Equations *equations, const CodeSpec *spec, Roots mo
     return SHOAL_OK;
 }
 
+static shoal_code add_tangents(Equations *equations, const CodeSpec *spec)
+{
+    const Roots *hooks = equations->hooks;
+    if (has_bisection(&equations->graph, hooks[TRACED_RHS]))
+        return FAIL(SHOAL_ERROR_USAGE, "--sensitivity cannot differentiate the bisection in `rhs`; make its "
+                                       "unknown an algebraic state, or use Newton's method");
+    (void)import_hooks(equations, spec, TRACED_ON_EVENT, TRACED_ON_EVENT);
+    find_tangents(
+        &equations->graph, spec,
+        (Primal){hooks[TRACED_RHS], hooks[TRACED_OBSERVE], hooks[TRACED_EVENTS], hooks[TRACED_ON_EVENT]},
+        &equations->tangents);
+    return SHOAL_OK;
+}
+
 static void expand(Equations *equations, const CodeSpec *spec)
 {
     Graph *graph = &equations->graph;
+    const Roots slope = equations->hooks[TRACED_RHS];
     const NodeId count = graph->count;
-    Series series = {graph, equations->hooks[TRACED_RHS], spec->trace->real, spec->force_count,
-                     .degree = spec->degree};
+    Series series = {graph, spec->tangents ? equations->tangents.slope : slope, spec->trace->real,
+                     spec->force_count, .degree = spec->degree};
     const int32_t states = series.slope.count;
     series_expand(&series);
     equations->series = (Roots){calloc((size_t)states * (size_t)spec->degree, sizeof(NodeId)), 0};
@@ -122,7 +153,7 @@ static void expand(Equations *equations, const CodeSpec *spec)
         equations->series.ids[equations->series.count++] =
             series_term(&series, graph_input(graph, OP_STATE, series.real, i % states), i / states + 1);
     if (spec->adaptive && !graph->full)
-        equations->horizons = find_horizons(&series, count);
+        equations->horizons = find_horizons(&series, slope, count);
     series_free(&series);
 }
 
@@ -164,13 +195,16 @@ shoal_code equations_build(Equations *equations, const CodeSpec *spec)
         return FAIL_MEMORY();
     const Roots moving = import_hooks(equations, spec, TRACED_RHS, TRACED_NOISE);
     cheapen(graph, moving,
-            (Cheapening){.reciprocals = spec->stiff || spec->degree, .shared_exponentials = spec->fast});
+            (Cheapening){.reciprocals = spec->stiff || spec->degree || spec->tangents,
+                         .shared_exponentials = spec->fast});
     fuse(graph, moving, !spec->stiff);
     if (spec->stiff && !graph->full)
         TRY(linearise(equations, spec, moving));
+    (void)import_hooks(equations, spec, TRACED_OBSERVE, TRACED_EVENTS);
+    if (spec->tangents && !graph->full)
+        TRY(add_tangents(equations, spec));
     if (spec->degree && !graph->full)
         expand(equations, spec);
-    (void)import_hooks(equations, spec, TRACED_OBSERVE, TRACED_EVENTS);
     if (spec->switches && !graph->full)
         equations->has_switches =
             find_switches(graph, spec->trace->real, equations->hooks[TRACED_RHS], equations->switches);
@@ -185,6 +219,7 @@ void equations_free(Equations *equations)
 {
     graph_release(&equations->graph);
     free(equations->factors.stored);
+    arena_free(&equations->tangents.arena);
     free(equations->series.ids);
     free(equations->horizons.values.ids);
     free(equations->memory);

@@ -5,6 +5,7 @@
 #include "graph/code.h"
 #include "graph/passes.h"
 #include "graph/series.h"
+#include "graph/tangents.h"
 
 typedef enum JacobianForm { JACOBIAN_NONE, JACOBIAN_DENSE, JACOBIAN_SPARSE } JacobianForm;
 
@@ -17,8 +18,11 @@ typedef struct Equations {
     JacobianForm form;
     Roots jacobian; /* the rows of differentiate() */
     Factors factors;
+    int32_t matched[SHOAL_MAX_STATES];
     NodeId outside_domain;
     bool singular[SHOAL_MAX_STATES];
+
+    Tangents tangents;
 
     /* For Taylor's method: the states' first terms, then their second, and so on. */
     Roots series;

@@ -87,12 +87,12 @@ static int64_t choose_order(const Elimination *e, Pattern *pattern, int64_t budg
 /* ---- The factors ---- */
 
 /* A pivot is small beside the shift w, which it equals where the state does not act on itself. A shorter step
- * always mends that. */
-static NodeId is_sound(Graph *graph, NodeId pivot, NodeId shift)
+ * always mends that. An algebraic state has no shift. */
+static NodeId is_sound(Graph *graph, NodeId pivot, NodeId shift, bool algebraic)
 {
     if (pivot == shift)
         return NODE_TRUE;
-    const double smallest = graph->nodes[shift].type == TYPE_F64 ? 0x1p-16 : 0x1p-6;
+    const double smallest = algebraic ? 0 : graph->nodes[shift].type == TYPE_F64 ? 0x1p-16 : 0x1p-6;
     const NodeId size = graph_call(graph, FUNCTION_fabs, without_negation(graph, pivot), 0);
     const NodeId bound =
         times(graph, number_like(graph, shift, smallest), graph_call(graph, FUNCTION_fabs, shift, 0));
@@ -106,14 +106,15 @@ static void eliminate(const Elimination *e, NodeId shift)
     Graph *graph = e->graph;
     e->factors->regular = NODE_TRUE;
     for (int32_t i = 0; i < e->size; i++) {
-        *ordered(e, i, i) = plus(graph, *ordered(e, i, i), shift);
+        const bool algebraic = e->factors->algebraic[e->order[i]];
+        *ordered(e, i, i) = plus(graph, *ordered(e, i, i), algebraic ? NODE_FALSE : shift);
         for (int32_t k = 0; k < i; k++) {
             const NodeId multiplier = negated(graph, times(graph, *ordered(e, i, k), *ordered(e, k, k)));
             for (int32_t j = k + 1; multiplier != NODE_FALSE && j < e->size; j++)
                 if (*ordered(e, k, j) != NODE_FALSE)
                     *ordered(e, i, j) = multiply_add(graph, multiplier, *ordered(e, k, j), *ordered(e, i, j));
         }
-        const NodeId sound = is_sound(graph, *ordered(e, i, i), shift);
+        const NodeId sound = is_sound(graph, *ordered(e, i, i), shift, algebraic);
         e->factors->regular = graph_op(graph, OP_AND, e->factors->regular, sound, 0);
         *ordered(e, i, i) = reciprocal(graph, *ordered(e, i, i));
     }
@@ -155,7 +156,7 @@ static void write_solves(const Elimination *e, Type real)
     const int32_t n = e->size;
     NodeId *x = e->factors->solution;
     for (int32_t i = 0; i < n; i++) {
-        x[i] = graph_input(graph, OP_VECTOR, real, i);
+        x[i] = graph_input(graph, OP_VECTOR, real, e->factors->equations[i]);
         for (int32_t j = 0; j < n; j++) /* numbers the stored values in the order in which they are made */
             (void)recall(e, *ordered(e, i, j));
     }
@@ -184,7 +185,8 @@ bool factor(Graph *graph, Type real, const NodeId *rows, int32_t states, int64_t
     factors->stored_count = 0;
     graph->full = graph->full || !e.entries || !e.order || !pattern.filled || !factors->stored;
     for (size_t i = 0; !graph->full && i < count; i++)
-        e.entries[i] = i >= n * n ? rows[i] : negated(graph, rows[i]);
+        e.entries[i] = i >= n * n ? rows[n * n + (size_t)factors->equations[i % n]]
+                                  : negated(graph, rows[(size_t)factors->equations[i / n] * n + i % n]);
     pattern.in_row = graph->full ? NULL : e.order + n;
     pattern.in_column = graph->full ? NULL : e.order + 2 * n;
     const bool affordable = graph->full || choose_order(&e, &pattern, budget) <= budget;

@@ -15,10 +15,11 @@ typedef enum Op {
     OP_STATE, /* this and the next two: index */
     OP_PARAM,
     OP_NOISE,
-    OP_FORCE, /* this and the next three occur only in emitted code: see integrators/state/traced.h */
+    OP_FORCE, /* this and those up to OP_STORED occur only in emitted code: see integrators/state/traced.h */
     OP_WEIGHT,
     OP_VECTOR,
     OP_DIRECTION, /* of the run: 1 or -1 */
+    OP_SEED,      /* see graph/tangents.h */
     OP_STORED,
     OP_NEGATE,
     OP_ADD,

@@ -125,11 +125,11 @@ static void add_exponential(Series *series, NodeId id, Horizons *horizons)
     horizons->exponentials++;
 }
 
-Horizons find_horizons(Series *series, NodeId count)
+Horizons find_horizons(Series *series, Roots slope, NodeId count)
 {
     Graph *graph = series->graph;
-    int32_t *uses = count_uses(graph, series->slope);
-    Bounds *switches = enclose(graph, series->slope, ASK_SWITCHES, 0);
+    int32_t *uses = count_uses(graph, slope);
+    Bounds *switches = enclose(graph, slope, ASK_SWITCHES, 0);
     size_t room = 1;
     for (NodeId id = 0; id < count; id++)
         room += graph->nodes[id].op >= OP_LESS ? MAX_MARGINS * (size_t)series->degree : 0;

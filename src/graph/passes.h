@@ -58,6 +58,10 @@ typedef enum Motion { PARTIAL, TIME_ALONE, ALONG_SOLUTION } Motion;
 /* The rate of each node that the roots need. The caller frees them. NULL if memory runs out. */
 NodeId *rates_of(Graph *graph, Roots roots, Motion motion, int32_t forces);
 
+/* The same, where `seeder` gives the rate of each input. */
+typedef NodeId Seeder(Graph *graph, Node input, const void *context);
+NodeId *derive_along(Graph *graph, Roots roots, Seeder *seeder, const void *context);
+
 /* ---- switches.c ---- */
 
 /* Whether a switch may lie between the times OP_TIME and OP_WEIGHT, as 0 or 1, and an estimate of how long
@@ -67,11 +71,23 @@ enum { SWITCH_POSSIBLE, SWITCH_WAIT, SWITCH_RESULTS };
 /* Fills `results`, and returns whether the slope has switches at all. */
 bool find_switches(Graph *graph, Type real, Roots slope, NodeId *results);
 
+/* ---- matching.c ---- */
+
+typedef struct Matching {
+    bool triangular; /* the equations can be solved one by one, so no pivot vanishes unless the index rises */
+    int32_t unmatched; /* an equation that is left without a state, or -1 */
+} Matching;
+
+/* Gives each state the row of the equation that determines it. `rows` are those of differentiate(). */
+Matching match_constraints(const NodeId *rows, int32_t states, const bool *algebraic, int32_t *equations);
+
 /* ---- factor.c ---- */
 
-/* Sparse LU factors of w I - J, where w is OP_WEIGHT. */
+/* Sparse LU factors of w M - J, where w is OP_WEIGHT, and M is I but for the algebraic states. */
 typedef struct Factors {
-    NodeId *stored; /* the values of OP_STORED. The caller frees the array */
+    const bool *algebraic;    /* the caller gives these two */
+    const int32_t *equations; /* of match_constraints() */
+    NodeId *stored;           /* the values of OP_STORED. The caller frees the array */
     int32_t stored_count;
     NodeId regular;   /* the condition that no pivot is small or infinite */
     NodeId *solution; /* for the right-hand side OP_VECTOR + OP_WEIGHT df/dt; the caller gives the array */

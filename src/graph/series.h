@@ -42,6 +42,7 @@ typedef struct Horizons {
     int32_t exponentials; /* then, for each, how far its operand may move, and the operand's terms 1 and 2 */
 } Horizons;
 
-Horizons find_horizons(Series *series, NodeId count);
+/* `slope` is the model's own, and its nodes lie below `count`. */
+Horizons find_horizons(Series *series, Roots slope, NodeId count);
 
 #endif

@@ -44,6 +44,12 @@ static shoal_code check_step_options(const Plan *plan)
                       plan->view.noises ? ", or an adaptive --method (sra1, sriw1)" : "");
     if (settings->dt > 0 && (settings->dt0 > 0 || settings->dt_max > 0))
         return REFUSE("--dt fixes the step, so --dt0 and --dt-max do not apply");
+    if (is_automatic(method) && (settings->dt > 0 || settings->warp_agreement || plan->view.agents))
+        return REFUSE(
+            "auto chooses by each trajectory's own adaptive steps, so it cannot run with %s; name one method",
+            settings->dt > 0    ? "--dt"
+            : plan->view.agents ? "--network"
+                                : "--warp-agreement");
     if (settings->warp_agreement && is_taylor(method))
         return REFUSE("--warp-agreement cannot run with taylor, where each series sets its own step");
     if (settings->warp_agreement && (settings->dt > 0 || plan->view.noises))
@@ -68,7 +74,10 @@ shoal_code plan_method(Plan *plan)
         return SHOAL_OK;
     }
 
-    const char *fallback = !noisy ? "rkf45" : settings->stratonovich ? "heun" : "euler";
+    const char *fallback = shoal_model_algebraic(settings->model) ? "rodas5p"
+                           : !noisy                               ? "rkf45"
+                           : settings->stratonovich               ? "heun"
+                                                                  : "euler";
     const char *name = settings->method ? settings->method : fallback;
     plan->view.method = find_method(name, noisy);
     if (!plan->view.method && noisy)
@@ -77,6 +86,9 @@ shoal_code plan_method(Plan *plan)
         return REFUSE("%s is for noisy models, and this one has neither `diffusion` nor `noise`", name);
     if (noisy)
         TRY(check_reading(plan));
+    if (shoal_model_algebraic(settings->model) &&
+        (plan->view.method->family != SHOAL_STIFF || plan->view.method->order < 4))
+        return REFUSE("%s cannot integrate algebraic states; use rodas5p or rodas4", name);
     return check_step_options(plan);
 }
 

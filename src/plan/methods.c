@@ -4,6 +4,7 @@
 #include "base/util.h"
 
 #define SHOAL_SERIES SHOAL_EXPLICIT
+#define SHOAL_AUTOMATIC SHOAL_STIFF
 
 static const Method methods[] = {
 #define METHOD(name, family, order, adaptive, calculus, noise, summary)                                      \

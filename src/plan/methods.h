@@ -6,7 +6,7 @@
 
 typedef struct Method {
     shoal_method view;
-    enum { FAMILY_EXPLICIT, FAMILY_STIFF, FAMILY_STOCHASTIC, FAMILY_SERIES } family;
+    enum { FAMILY_EXPLICIT, FAMILY_STIFF, FAMILY_STOCHASTIC, FAMILY_SERIES, FAMILY_AUTOMATIC } family;
     enum { CALCULUS_EITHER, CALCULUS_ITO, CALCULUS_STRATONOVICH } calculus;
     enum { NOISE_NONE, NOISE_GENERAL, NOISE_DIAGONAL, NOISE_ADDITIVE } noise;
 } Method;
@@ -17,6 +17,11 @@ static inline const Method *method_traits(const shoal_method *method) { return (
 static inline bool is_taylor(const shoal_method *method)
 {
     return method && method_traits(method)->family == FAMILY_SERIES;
+}
+
+static inline bool is_automatic(const shoal_method *method)
+{
+    return method && method_traits(method)->family == FAMILY_AUTOMATIC;
 }
 
 #endif

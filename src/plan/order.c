@@ -42,7 +42,8 @@ shoal_code plan_order(Plan *plan)
         return given ? REFUSE("--order is for --method taylor; other methods have an order of their own")
                      : SHOAL_OK;
     const TracedHook *rhs = &plan->trace->hooks[TRACED_RHS];
-    const int32_t series = count_series(&plan->trace->graph, (Roots){(NodeId *)rhs->outputs, rhs->count});
+    const int32_t series = (plan->settings->sensitivity_count ? 2 : 1) *
+                           count_series(&plan->trace->graph, (Roots){(NodeId *)rhs->outputs, rhs->count});
     if (highest_order(series) < (given ? given : SHOAL_MIN_ORDER))
         return REFUSE(
             "this model needs %d series, whose terms would take more than %d operations a step; use %s",

@@ -1,6 +1,7 @@
 /* Decides whether a run uses the model's graph, or calls its compiled functions. */
 #include "plan/tracing.h"
 
+#include "graph/tangents.h"
 #include "plan/methods.h"
 #include "plan/stages.h"
 
@@ -42,6 +43,19 @@ static void note_timetables(const Plan *plan, Text *notices)
                 shoal_model_label(plan->view.model, SHOAL_EVENT, e));
 }
 
+static shoal_code check_sensitivities(const Plan *plan, const Trace *trace)
+{
+    const Settings *settings = plan->settings;
+    const char *obstacle = trace ? sensitivity_obstacle(trace) : NULL;
+    if (!trace || obstacle)
+        return REFUSE("--sensitivity takes its derivatives from the model's graph; %s%s",
+                      obstacle ? "that is prevented by " : "leave out --opaque", obstacle ? obstacle : "");
+    if (settings->warp_agreement)
+        return REFUSE(
+            "--warp-agreement cannot run with --sensitivity, which may give a trajectory several threads");
+    return SHOAL_OK;
+}
+
 shoal_code plan_trace(Plan *plan, Text *notices)
 {
     const Settings *settings = plan->settings;
@@ -62,11 +76,26 @@ shoal_code plan_trace(Plan *plan, Text *notices)
         return REFUSE("taylor takes its series from the model's graph; %s%s",
                       obstacle ? "this model is opaque because of " : "leave out --opaque",
                       obstacle ? obstacle : "");
+    if (settings->sensitivity_count)
+        TRY(check_sensitivities(plan, trace));
     if (plan->trace)
         note_timetables(plan, notices);
     if (obstacle)
         text_printf(notices, "the model runs opaque, which is slower: %s\n", obstacle);
     return SHOAL_OK;
+}
+
+/* A schedule may give any of its targets the value of a parameter. */
+static void choose_seeds(const Plan *plan, CodeSpec *spec)
+{
+    const ScheduleLayout *schedule = &plan->schedule;
+    for (int64_t i = 0; i < plan->view.sensitivity_count; i++)
+        if (plan->view.sensitivities[i] < spec->params)
+            spec->seeded[plan->view.sensitivities[i]] = true;
+    for (int i = 0; schedule->operands.count > 0 && i < schedule->params.count; i++)
+        spec->seeded[schedule->params.indices[i]] = true;
+    if (!spread_seeds(plan->trace, spec->seeded))
+        memset(spec->seeded, true, (size_t)spec->params);
 }
 
 CodeSpec plan_code_spec(const Plan *plan, bool gpu)
@@ -90,5 +119,11 @@ CodeSpec plan_code_spec(const Plan *plan, bool gpu)
         spec.varies[i] = plan->sources[i] >= 0;
     for (int i = 0; gpu && i < plan->schedule.params.count; i++)
         spec.varies[plan->schedule.params.indices[i]] = true;
+    spec.model = plan->view.model;
+    if (shoal_model_algebraic(spec.model))
+        memcpy(spec.algebraic, shoal_model_algebraic(spec.model), (size_t)spec.states);
+    spec.tangents = plan->view.sensitivity_count > 0;
+    if (spec.tangents)
+        choose_seeds(plan, &spec);
     return spec;
 }

@@ -112,6 +112,7 @@ static shoal_code take_steps(const shoal_solver *solver, const Workspace *worksp
     if (plan->view.agents)
         return agents_enqueue(pipeline->agents, pipeline->device, queue, &pipeline->stepper, &launch, fields,
                               workspace->scratch);
+    launch.suspended = workspace->scratch;
     return stepper_enqueue(&pipeline->stepper, pipeline->device, queue, &launch);
 }
 

@@ -107,7 +107,14 @@ void report_advise(shoal_solver *solver, Diagnosis diagnosis)
     const shoal_plan *view = &solver->plan.view;
     const char *const advice[SHOAL_STATUSES] = {
         [SHOAL_NON_FINITE] =
-            solver->plan.schedule.operands.count
+            shoal_model_algebraic(view->model)
+                ? "at /t_end the algebraic equations could not be solved, or the model gave NaN or infinity; "
+                  "at T0, give better guesses. Their Jacobian by the algebraic states must be regular: "
+                  "otherwise the index is above 1"
+            : view->sensitivity_count
+                ? "the model or a derivative gave NaN or infinity at /t_end; a derivative does so where an "
+                  "event or a condition is only grazed, or once chaos has made it overflow"
+            : solver->plan.schedule.operands.count
                 ? "the model gave NaN or infinity at /t_end; or, if that is T0, a name in the schedule is "
                   "NaN, or a negative duration, period or count"
             : view->dt > 0

@@ -86,8 +86,9 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     workspace->columns = take_part(device, gpu ? points * plan->table_inputs : 0, sizeof(double));
     workspace->start = take_part(device, capacity, start_bytes);
     workspace->aggregates = take_part(device, points, aggregate_bytes);
-    workspace->scratch =
-        take_part(device, capacity, plan->view.agents ? agents_scratch_bytes(plan, &pipeline->stepper) : 0);
+    workspace->scratch = take_part(device, capacity,
+                                   plan->view.agents ? agents_scratch_bytes(plan, &pipeline->stepper)
+                                                     : stepper_scratch_bytes(&pipeline->stepper));
 
     workspace->host_tally = take_part(host, 1, sizeof *workspace->tally);
     workspace->host_inputs = take_part(host, inputs, sizeof(Input));

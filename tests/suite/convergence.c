@@ -64,7 +64,7 @@ static void check_orders(shoal_family family, const char *defines, double noise)
 {
     const shoal_method *method = NULL;
     for (int64_t i = 0; (method = shoal_method_get(i)); i++) {
-        if (method->family != family)
+        if (method->family != family || !strcmp(method->name, "auto"))
             continue;
         Run run = run_open("spiral.c", "%s --method %s %s", defines, method->name,
                            method->order ? "" : "--order 6");

@@ -6,6 +6,7 @@
 #include "run/run.h"
 #include "stats/stats.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -117,6 +118,24 @@ TEST(forcing_events_and_summaries)
     assert_compiles(90, "hodgkin_huxley",
                     "--force current=ou:sigma=1,tau=1 --summary v:max,std --record spike:1");
 }
+
+TEST(taylor_series)
+{
+    assert_compiles(90, "series.c", "-D BRANCHES --method taylor --rtol 1e-14 --order 6 --save 3");
+}
+
+TEST(sensitivities_shared_by_threads)
+{
+    char options[1024];
+    (void)snprintf(options, sizeof options,
+                   "--method auto --sensitivity k,lag,gain,x,wall,v,onset --force push=ou:sigma=gain,tau=1 "
+                   "--schedule %s --observe %s",
+                   source_path("tests/models/hybrid_schedule.csv"),
+                   source_path("tests/models/hybrid_samples.csv"));
+    assert_compiles(75, "hybrid.c", options);
+}
+
+TEST(algebraic_states) { assert_compiles(90, "hybrid.c", "-D ALGEBRAIC --sensitivity k"); }
 
 TEST(one_noisy_kernel) { assert_compiles(90, "gbm", "--dt 0.1 --precision f32 --fast --save 4"); }
 

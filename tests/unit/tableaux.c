@@ -55,6 +55,7 @@ static const struct {
 #define STIFF EXPLICIT
 #define STOCHASTIC(name, order, adaptive)
 #define SERIES STOCHASTIC
+#define AUTOMATIC STOCHASTIC
 #define METHOD(name, family, order, adaptive, calculus, noise, summary) family(name, order, adaptive)
 #include "integrators/methods/list.h"
 };
