@@ -7,7 +7,7 @@
 
 #include "abi/brownian.h"
 #include "state/clock.h"
-#include "state/equations.h"
+#include "state/system.h"
 
 #define NOISES SHOAL_N_WIENER
 #define NOISE_PAIRS ((NOISES + 1) / 2)
