@@ -8,7 +8,7 @@
 /* The degree of the series that the model's graph gives. */
 #define DEGREE (ORDER - 1)
 
-#define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS)
+#define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 6 * SHOAL_N_POWERS)
 
 /* The logarithm of the k-th root of 1 / ratio. */
 INLINE ints log_root(ints log_ratio, int k) { return (log_ratio >> 16) * (int32_t)(-65536.0 / k - 0.5); }
@@ -34,13 +34,25 @@ INLINE ints horizon_of_terms(const Step *step, const ints *tolerances)
                     log_root(log_term(step, tolerances, DEGREE - 1), DEGREE - 1));
 }
 
-INLINE ints horizon_of_exponentials(const lanes *values, ints log_x)
+/* Where the first or second term of a series reaches its leeway; `longest` if that is nearer. */
+INLINE ints horizon_of_leeway(const lanes *values, ints longest)
 {
-    EACH_INDEX (e, SHOAL_N_EXPONENTIALS) {
-        const lanes *own = values + SHOAL_N_MARGINS * DEGREE + 3 * e;
-        const ints leeway = log_lanes(own[0]), first = log_lanes(own[1]), second = log_lanes(own[2]);
-        const ints horizon = vmin_int(leeway - first, (leeway - second) >> 1);
-        log_x = vselect_int(log_is_finite(vmax_int(first, second)), vmin_int(log_x, horizon), log_x);
+    const ints leeway = log_lanes(values[0]), first = log_lanes(values[1]), second = log_lanes(values[2]);
+    const mask binds = log_is_finite(vmax_int(leeway, vmax_int(first, second)));
+    return vselect_int(binds, vmin_int(longest, vmin_int(leeway - first, (leeway - second) >> 1)), longest);
+}
+
+/* A power shortens a step only so much, since both its bounds vanish where its base rests at 0. */
+INLINE ints horizon_of_tails(const lanes *values, ints log_x)
+{
+    values += SHOAL_N_MARGINS * DEGREE;
+    EACH_OF (e, SHOAL_N_EXPONENTIALS)
+        log_x = horizon_of_leeway(values + 3 * e, log_x);
+    values += 3 * SHOAL_N_EXPONENTIALS;
+    EACH_OF (p, SHOAL_N_POWERS) {
+        const ints either =
+            vmax_int(horizon_of_leeway(values + 6 * p, log_x), horizon_of_leeway(values + 6 * p + 3, log_x));
+        log_x = vmax_int(either, vmin_int(log_x, splat_int(-12 * OCTAVE)));
     }
     return log_x;
 }

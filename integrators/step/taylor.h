@@ -62,7 +62,7 @@ INLINE mask shorten_step(const Arguments *arguments, const LaneState *state, Ste
         tolerances[i] = tolerance_of(arguments, state->y[i], i);
     ints log_x = vmin_int(horizon_of_terms(step, tolerances), splat_int(3 * OCTAVE));
     const mask out_of_range = log_x < splat_int(-LOG_RANGE / DEGREE);
-    log_x = vmax_int(horizon_of_exponentials(values, log_x), splat_int(-LOG_RANGE));
+    log_x = vmax_int(horizon_of_tails(values, log_x), splat_int(-LOG_RANGE));
     if (SHOAL_N_MARGINS)
         log_x = locate_branches(state, step, tolerances, values,
                                 vmin_int(log_x, log_lanes(step->length) - log_unit + splat_int(1)));

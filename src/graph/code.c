@@ -98,6 +98,7 @@ static void emit_series(TracedCode *code, Emitter *emitter, const Equations *equ
     code->scratch = 2 * (int64_t)equations->series.count + horizons->values.count;
     define(code, "N_MARGINS", horizons->margins);
     define(code, "N_EXPONENTIALS", horizons->exponentials);
+    define(code, "N_POWERS", horizons->powers);
 }
 
 static void emit_bounds(TracedCode *code, Emitter *emitter, Equations *equations)

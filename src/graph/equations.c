@@ -142,7 +142,6 @@ static void expand(Equations *equations, const CodeSpec *spec)
 {
     Graph *graph = &equations->graph;
     const Roots slope = equations->hooks[TRACED_RHS];
-    const NodeId count = graph->count;
     Series series = {graph, spec->tangents ? equations->tangents.slope : slope, spec->trace->real,
                      spec->force_count, .degree = spec->degree};
     const int32_t states = series.slope.count;
@@ -153,7 +152,7 @@ static void expand(Equations *equations, const CodeSpec *spec)
         equations->series.ids[equations->series.count++] =
             series_term(&series, graph_input(graph, OP_STATE, series.real, i % states), i / states + 1);
     if (spec->adaptive && !graph->full)
-        equations->horizons = find_horizons(&series, slope, count);
+        equations->horizons = find_horizons(&series, slope);
     series_free(&series);
 }
 

@@ -1,4 +1,6 @@
-/* A series sees neither past a branch or a kink, nor the rise of an exponential that is still negligible. */
+/* A series sees neither past a branch or a kink, nor the rise of an exponential or of a high power that
+ * is still negligible. */
+#include "base/util.h"
 #include "graph/algebra.h"
 #include "graph/bounds.h"
 #include "graph/functions.h"
@@ -10,7 +12,7 @@
 #define NUMBER(value) number_like(graph, x, value)
 #define CALL(name, a, b) graph_call(graph, FUNCTION_##name, a, b)
 
-enum { MAX_MARGINS = 2, EXPONENTIAL_VALUES = 3 };
+enum { MAX_MARGINS = 2, EXPONENTIAL_VALUES = 3, LOW_EXPONENT = 4 };
 
 /* `a` where the condition holds, and else its opposite. */
 static NodeId signed_by(Graph *graph, NodeId condition, NodeId a)
@@ -125,15 +127,71 @@ static void add_exponential(Series *series, NodeId id, Horizons *horizons)
     horizons->exponentials++;
 }
 
-Horizons find_horizons(Series *series, Roots slope, NodeId count)
+/* A high power makes a pulse where the size of its base peaks. So a step may change the base by a share that
+ * the power's series can follow, or else go half way to such a peak. */
+static void add_power(Series *series, NodeId x, NodeId exponent, Horizons *horizons)
 {
+    Graph *graph = series->graph;
+    const NodeId first = series_term(series, x, 1), second = series_term(series, x, 2);
+    if (second == NODE_FALSE)
+        return;
+    const NodeId leeway = times(graph, x, over(graph, NUMBER(LOW_EXPONENT), exponent));
+    const NodeId slowing = below(graph, times(graph, x, second), NUMBER(0));
+    const NodeId values[] = {
+        either(graph, below(graph, NUMBER(LOW_EXPONENT), exponent), leeway, NUMBER(INFINITY)),
+        first,
+        second,
+        times(graph, first, NUMBER(0.25)),
+        either(graph, slowing, second, NODE_FALSE),
+        times(graph, series_term(series, x, series->degree > 3 ? 3 : 2), NUMBER(1.5))};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        append(series, &horizons->values, values[i]);
+    horizons->powers++;
+}
+
+/* A node as a whole power of another. */
+typedef struct Power {
+    NodeId base;
+    int32_t exponent;
+    int32_t highest; /* of the powers of this node */
+} Power;
+
+/* A power may be spelled as products. */
+static void add_powers(Series *series, const int32_t *uses, Horizons *horizons)
+{
+    Graph *graph = series->graph;
+    Power *powers = calloc((size_t)series->model_nodes, sizeof *powers);
+    graph->full = graph->full || !powers;
+    for (NodeId id = 0; !graph->full && id < series->model_nodes; id++) {
+        const Node node = graph->nodes[id];
+        const Power a = powers[node.in[0]], b = powers[node.in[1]];
+        powers[id] = (Power){id, 1, 0};
+        if (uses[id] > 0 && node.moving && (node.op == OP_MULTIPLY || node.op == OP_FMA) &&
+            a.base == b.base) {
+            const int32_t exponent = (int32_t)min_i64(a.exponent + b.exponent, 1 << 20);
+            powers[a.base].highest = (int32_t)max_i64(powers[a.base].highest, exponent);
+            powers[id] = node.op == OP_FMA ? powers[id] : (Power){a.base, exponent, 0};
+        }
+        if (uses[id] > 0 && node.op == OP_CALL && node.index == FUNCTION_pow)
+            add_power(series, node.in[0], node.in[1], horizons);
+    }
+    for (NodeId x = 0; !graph->full && x < series->model_nodes; x++)
+        if (powers[x].highest > LOW_EXPONENT)
+            add_power(series, x, NUMBER(powers[x].highest), horizons);
+    free(powers);
+}
+
+Horizons find_horizons(Series *series, Roots slope)
+{
+    const NodeId count = series->model_nodes;
     Graph *graph = series->graph;
     int32_t *uses = count_uses(graph, slope);
     Bounds *switches = enclose(graph, slope, ASK_SWITCHES, 0);
     size_t room = 1;
     for (NodeId id = 0; id < count; id++)
-        room += graph->nodes[id].op >= OP_LESS ? MAX_MARGINS * (size_t)series->degree : 0;
-    Horizons horizons = {{malloc(room * sizeof(NodeId)), 0}, 0, 0};
+        room += 4 * (size_t)EXPONENTIAL_VALUES +
+                (is_decision(&graph->nodes[id]) ? MAX_MARGINS * (size_t)series->degree : 0);
+    Horizons horizons = {{malloc(room * sizeof(NodeId)), 0}, 0, 0, 0};
     graph->full = graph->full || !uses || !horizons.values.ids;
     for (NodeId id = 0; !graph->full && id < count; id++)
         if (uses[id] > 0 && is_decision(&graph->nodes[id]) && !switches[id].known)
@@ -141,6 +199,8 @@ Horizons find_horizons(Series *series, Roots slope, NodeId count)
     for (NodeId id = 0; !graph->full && id < count; id++)
         if (uses[id] > 0 && graph->nodes[id].moving && graph->nodes[id].op == OP_CALL)
             add_exponential(series, id, &horizons);
+    if (!graph->full)
+        add_powers(series, uses, &horizons);
     free(uses);
     free(switches);
     return horizons;

@@ -157,13 +157,13 @@ static NodeId product(Series *s, NodeId id, int32_t k)
 
 /* ---- Functions ---- */
 
-/* A root or a power has no series where its operand is 0, nor one in range where that is negligible beside
- * its change. It is then held constant, and the test of the step finds what that costs. */
+/* A root or a power has no series where its operand is 0, nor one of any use where that is negligible
+ * beside its change. It is then held constant, and the test of the step finds what that costs. */
 static NodeId unless_singular(Series *s, NodeId operand, NodeId change, NodeId factor)
 {
     Graph *graph = s->graph;
-    const int range = graph->nodes[operand].type == TYPE_F64 ? 800 : 80;
-    const NodeId part = scaled(graph, change, ldexp(1, -(range / s->degree)));
+    const int octaves = graph->nodes[operand].type == TYPE_F64 || s->degree < 5 ? 20 : 80 / s->degree;
+    const NodeId part = scaled(graph, change, ldexp(1, -octaves));
     const NodeId size = graph_call(graph, FUNCTION_fabs, operand, 0);
     const NodeId negligible = graph_op(
         graph, OP_LESS_EQUAL, size,
@@ -338,13 +338,47 @@ static NodeId rate_of(Series *s, NodeId id, int32_t k)
     return times(graph, series_term(s, id, k), scaled(graph, factor_if(s, false, inverse_unit, id), k));
 }
 
+static bool is_exponential(const Node *node)
+{
+    return node->op == OP_CALL && node->moving &&
+           (node->index == FUNCTION_exp || node->index == FUNCTION_exp2 || node->index == FUNCTION_expm1 ||
+            node->index == FUNCTION_cosh || node->index == FUNCTION_sinh);
+}
+
+/* Nodes that the series have added are few steps from those of the model. */
+static bool reads_exponential(const Series *s, NodeId id)
+{
+    const Node *node = &s->graph->nodes[id];
+    if (id < s->model_nodes)
+        return s->exponential[id];
+    return is_exponential(node) || reads_exponential(s, node->in[0]) || reads_exponential(s, node->in[1]) ||
+           reads_exponential(s, node->in[2]);
+}
+
+/* An exponential may overflow harmlessly, as in 1 / (1 + exp(x)). What has saturated so is held constant. */
+static NodeId unless_saturated(Series *s, NodeId id, NodeId term)
+{
+    Graph *graph = s->graph;
+    const Node node = graph->nodes[id];
+    NodeId operand = node.op == OP_DIVIDE                                ? node.in[1]
+                     : node.op == OP_CALL && !is_piecewise_linear(&node) ? node.in[0]
+                                                                         : NODE_FALSE;
+    for (int side = 1; node.op == OP_MULTIPLY && side >= 0; side--)
+        operand = divisor_of(graph, node.in[side]) ? divisor_of(graph, node.in[side]) : operand;
+    if (is_zero(graph, term) || !reads_exponential(s, operand))
+        return term;
+    const NodeId limit =
+        number_like(graph, operand, graph->nodes[operand].type == TYPE_F64 ? 0x1p900 : 0x1p100);
+    return either(graph, below(graph, graph_call(graph, FUNCTION_fabs, operand, 0), limit), term, NODE_FALSE);
+}
+
 static NodeId find(Series *s, NodeId id, int32_t k, Kind kind)
 {
     if (s->graph->full || !s->graph->nodes[id].moving || s->graph->nodes[id].type == TYPE_BOOL)
         return NODE_FALSE;
     const int32_t place = place_of(s, id, k, kind);
     if (place && s->found[place] == UNKNOWN) {
-        const NodeId value = kind == TERM ? term_of(s, id, k) : rate_of(s, id, k);
+        const NodeId value = unless_saturated(s, id, kind == TERM ? term_of(s, id, k) : rate_of(s, id, k));
         s->found[place] = is_zero(s->graph, value) ? NODE_FALSE : value;
     }
     return place ? s->found[place] : NODE_FALSE;
@@ -355,8 +389,15 @@ void series_expand(Series *series)
 {
     const NodeId count = series->graph->count;
     int32_t *uses = count_uses(series->graph, series->slope);
-    series->graph->full = series->graph->full || !uses;
-    for (int32_t k = 1; uses && k < series->degree; k++)
+    bool *exponential = series->exponential = calloc((size_t)count, sizeof *exponential);
+    series->model_nodes = count;
+    series->graph->full = series->graph->full || !uses || !exponential;
+    for (NodeId id = 0; exponential && id < count; id++) {
+        const Node *node = &series->graph->nodes[id];
+        exponential[id] = is_exponential(node) || exponential[node->in[0]] || exponential[node->in[1]] ||
+                          exponential[node->in[2]];
+    }
+    for (int32_t k = 1; !series->graph->full && k < series->degree; k++)
         for (NodeId id = 0; id < count; id++)
             if (uses[id] > 0)
                 (void)series_term(series, id, k);
@@ -365,6 +406,7 @@ void series_expand(Series *series)
 
 void series_free(Series *series)
 {
+    free(series->exponential);
     free(series->rows);
     free(series->found);
 }

@@ -16,6 +16,9 @@ typedef struct Series {
     int32_t forces;
     int32_t degree; /* of the states' series. Other nodes get one term less */
 
+    NodeId model_nodes; /* those that were there before the series */
+    bool *exponential;  /* whether each of them reads an exponential */
+
     /* The terms found so far. */
     int32_t *rows; /* for each node, where its terms are in `found`, or 0 */
     int32_t row_capacity;
@@ -40,9 +43,10 @@ typedef struct Horizons {
     Roots values;         /* the caller frees them */
     int32_t margins;      /* first, `degree` terms for each quantity that is positive while a branch holds */
     int32_t exponentials; /* then, for each, how far its operand may move, and the operand's terms 1 and 2 */
+    int32_t powers;       /* then, for each high power, two such sets for its base, of which one must hold */
 } Horizons;
 
-/* `slope` is the model's own, and its nodes lie below `count`. */
-Horizons find_horizons(Series *series, Roots slope, NodeId count);
+/* `slope` is the model's own. */
+Horizons find_horizons(Series *series, Roots slope);
 
 #endif

@@ -56,6 +56,30 @@ SHOAL_PARAMS(a);
 
 void rhs(real t, const State *s, const Params *p, State *d) { d->y = p->a * (1 + s->y * s->y); }
 
+#elif defined(TAILS)
+/* Terms that are negligible, or overflow harmlessly, for most of the time. */
+SHOAL_STATES(y);
+SHOAL_PARAMS(a);
+
+void rhs(real t, const State *s, const Params *p, State *d)
+{
+    const real late = 50 * (t - p->a), wave = sin(p->a * t);
+    const real slopes[] = {pow(wave, 400), pow(wave * wave, 8), 1 / (1 + exp(-late)),
+                           1 / (cosh(late) * cosh(late)), exp(-exp(-late))};
+    d->y = slopes[TAILS];
+}
+
+#elif defined(CONTACT)
+/* A ball that bounces on a Hertzian spring. */
+SHOAL_STATES(x, v);
+SHOAL_PARAMS(k);
+
+void rhs(real t, const State *s, const Params *p, State *d)
+{
+    d->x = s->v;
+    d->v = (s->x < 0 ? p->k * pow(-s->x, (real)1.5) : 0) - 10;
+}
+
 #else
 SHOAL_STATES(y, v);
 SHOAL_PARAMS(kind, a);

@@ -125,6 +125,41 @@ TEST(smooth_pulses_are_not_stepped_over)
     }
 }
 
+/* The mean of sin^n, for an even n. */
+static double mean_power(int n) { return exp(lgamma(n / 2.0 + 0.5) - lgamma(n / 2.0 + 1)) / sqrt(M_PI); }
+
+TEST(tails_hide_no_pulse_and_may_overflow)
+{
+    const double euler = 0.5772156649015329, end = 32 * M_PI;
+    for (int tail = 0; tail < 5; tail++) {
+        Run run = run_model(
+            "series.c",
+            "-D TAILS=%d --method taylor --atol 1e-8 --rtol 1e-8 --time 0:%.17g --sweep a=1:32.21875:1000",
+            tail, end);
+        assert_all_succeed(&run);
+        for (int64_t i = 0; i < 1000; i++) {
+            const double rest = end - run.results->inputs[i];
+            const double expected[] = {end * mean_power(400), end * mean_power(16), rest, 0.04,
+                                       rest - euler / 50};
+            assert_near(run.results->state_end[i], expected[tail], 1e-4);
+        }
+        assert_true(attempts_of(&run) < (tail < 2 ? 20000 : 1000));
+        run_close(&run);
+    }
+}
+
+TEST(a_contact_force_keeps_the_energy)
+{
+    Run run = run_model("series.c", "-D CONTACT --method taylor --rtol 1e-11 --atol 1e-11 --time 0:10 --set "
+                                    "x=1 --sweep k=10:1e5:2000:log");
+    assert_all_succeed(&run);
+    for (int64_t i = 0; i < 2000; i++) {
+        const double x = run.results->state_end[2 * i], v = run.results->state_end[2 * i + 1];
+        assert_near(v * v / 2 + 10 * x + 0.4 * run.results->inputs[i] * pow(fmax(-x, 0), 2.5), 10, 1e-7);
+    }
+    run_close(&run);
+}
+
 TEST(terms_stay_in_range_for_any_unit_of_time)
 {
     for (int power = -12; power <= 12; power += 12) {
