@@ -32,6 +32,10 @@ int scan_comment(const Scanner *scanner)
     if (*scanner->at >= '0' && *scanner->at <= '9')
         return 0;
     const char *at = scanner->at + strspn(scanner->at, " \t");
+    /* A row of tab-separated values may begin with empty cells. */
+    if (scanner->separator == '\t' && memchr(scanner->at, '\t', (size_t)(at - scanner->at)) && *at != '\n' &&
+        at[1] != ' ')
+        return 0;
     if (scanner->comment_letters && *at && strchr(scanner->comment_letters, *at))
         return (int)(at + 1 - scanner->at);
     const bool comment = (*at == '#' && !is_spreadsheet_error(at)) || *at == '%' ||

@@ -81,23 +81,24 @@ static void start_below(Scanner after, const Row *header, EdgeLayout *layout)
     layout->has_header = true;
 }
 
-/* R writes each row's name, and no heading above it. So a row with one cell more than the header may begin
- * with that, or end with a column that has no name. */
+/* R and a printed DataFrame give each row a name, and no heading above it. So a row with one cell more than
+ * the header may begin with that, or end with a weight that has no heading. */
 static shoal_code skip_row_names(Row *row, EdgeLayout *layout)
 {
     const FirstCells first = survey_first_cells(layout->body, row);
     Scanner body = layout->body;
-    if (!scan_data(&body, row) || edge_row_width(row) != layout->headings + 1 || !first.distinct ||
-        first.from_zero)
+    if (!scan_data(&body, row) || edge_row_width(row) != layout->headings + 1)
         return SHOAL_OK;
-    const int source = layout->ends[0], target = layout->ends[1];
-    const bool quoted_number = row->cells[0].quoted && is_whole(row, 0);
-    const bool names_follow = !is_number(row, source + 1) && !is_number(row, target + 1);
-    const bool fraction_follows =
-        row_has_fractions(&(Row){row->cells + target + 1, .count = 1}) && !is_whole(row, target + 1);
-    if (fraction_follows && !quoted_number)
+    const bool pair = layout->headings == 2;
+    if (pair && is_number(row, 2) && (!first.distinct || !is_whole(row, 2))) {
+        layout->headings++;
         return SHOAL_OK;
-    if (!quoted_number && !(is_whole(row, 0) && (names_follow || (first.from_one && layout->headings > 2))))
+    }
+    const bool names_follow = !is_number(row, layout->ends[0] + 1) && !is_number(row, layout->ends[1] + 1);
+    const bool numbered = is_whole(row, 0) && first.distinct &&
+                          ((row->cells[0].quoted && !row->cells[1].quoted) || names_follow ||
+                           (!pair && (first.from_zero || first.from_one)));
+    if (!numbered)
         return FAIL_AT(row, 0,
                        "the row has %d values under %d headings, so it could begin with its own name or end "
                        "with a further value; give each column a heading",
@@ -150,7 +151,11 @@ static bool find_known_header(Scanner scanner, Row *row, EdgeLayout *layout)
 {
     for (int i = 0; i < SAMPLED_ROWS && scan_data(&scanner, row) && !(is_whole(row, 0) && is_whole(row, 1));
          i++) {
-        if (take_known_header(row, layout)) {
+        const bool known = take_known_header(row, layout);
+        if (known || (i == 0 && row->count > 2 && !row_has_numbers(row) &&
+                      column_called(row, "weight") >= 0 && edge_row_width(row) == row->count)) {
+            if (!known)
+                take_other_header(row, layout);
             start_below(scanner, row, layout);
             return true;
         }

@@ -15,7 +15,7 @@ typedef struct Survey {
     int64_t first_uses[2]; /* how often the first two agents appear */
     int64_t zeros[2];      /* rows with 0 on the diagonal, were the file a matrix without or with row names */
     int64_t relations;     /* rows that read as "NAME RELATION NAME", with the first row's relation */
-    int64_t wordy_line;    /* the first with more words than its two names, where blanks separate them */
+    int64_t wordy_line;    /* the first with cells that may be pieces of its names */
 } Survey;
 
 int edge_row_width(const Row *row)
@@ -26,14 +26,22 @@ int edge_row_width(const Row *row)
     return width;
 }
 
-/* After two names, NetworkX writes either its braces or a weight. */
+/* Further cells may be pieces of names that hold the separator. After two names, NetworkX writes either its
+ * braces or a weight. */
 static bool is_wordy(const Row *row, const EdgeLayout *layout)
 {
-    const int width = edge_row_width(row), named = layout->has_header ? layout->headings : 2;
+    const int width = edge_row_width(row);
+    if (layout->has_header && width > layout->headings)
+        return true;
+    if (layout->has_header || layout->whole || !strchr(" ,", layout->body.separator))
+        return false;
     Reading reading;
-    for (int i = named; i < width; i++)
-        if (width < row->count || !cell_number(row->cells[i], &reading))
-            return !layout->whole && layout->body.separator == ' ';
+    Date date;
+    for (int i = 2; i < width; i++)
+        if (!row->cells[i].quoted && row->cells[i].length > 0 &&
+            (width < row->count ||
+             !(cell_number(row->cells[i], &reading) || cell_date(row->cells[i], &date))))
+            return true;
     return false;
 }
 
@@ -138,10 +146,9 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
         return FAIL(SHOAL_ERROR_INPUT, "column 2 could be an agent or a relation; " NAME_THE_ENDS);
     if (survey->wordy_line)
         return FAIL(SHOAL_ERROR_INPUT,
-                    "line %" PRId64
-                    " could have names with spaces, or further columns; separate names by tabs or "
-                    "commas, put them in quotation marks, or give each column a heading",
-                    survey->wordy_line);
+                    "line %" PRId64 " could have names with %s, or further columns; separate names by tabs, "
+                                    "put them in quotation marks, or give each column a heading",
+                    survey->wordy_line, layout->body.separator == ' ' ? "spaces" : "the separator in them");
     if (layout->has_header)
         return SHOAL_OK;
     const bool counts = layout->whole && alone > 0 && survey->first_ids[1] == survey->rows - 1 &&

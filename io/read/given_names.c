@@ -2,6 +2,7 @@
  */
 #include "io/read/table.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool holds_numbers(const Table *table, int column)
@@ -23,24 +24,88 @@ static bool is_whole_row(const Table *table, const Row *row)
     return has_given_width(table, row);
 }
 
-/* In a single column, a comma must not pass for a decimal mark: the file may have two. */
-static bool find_whole_row(Table *table, Scanner line, Scanner *found)
+/* How well a separator explains a line, and what the line then gives. */
+typedef struct Split {
+    int score; /* 0 if it makes no whole row */
+    double sum;
+} Split;
+
+static Split try_split(Table *table, Scanner above, Scanner line, char separator)
 {
-    const char hinted[2] = {line.separator, '\0'};
-    const char *separators = hinted[0] ? hinted : table->given_count == 1 ? "," : SEPARATORS;
-    for (int titles = 0; line.at < line.end && titles < MOST_TITLES; scan_skip_line(&line)) {
-        if (scan_comment(&line) || *line.at == '\n')
-            continue;
-        for (const char *separator = separators; *separator; separator++) {
-            *found = line;
-            found->separator = *separator;
-            scan_peek(line, *separator, &table->row);
-            if (is_whole_row(table, &table->row))
-                return true;
+    Row *row = &table->row;
+    Split split = {1, 0};
+    if (above.at) {
+        scan_peek(above, separator, row);
+        split.score += has_given_width(table, row) ? MAX_COLUMNS : 0;
+    }
+    scan_peek(line, separator, row);
+    Reading reading;
+    for (int i = 0; i < row->count && i < table->given_count; i++) {
+        split.score += cell_number(row->cells[i], &reading);
+        split.sum += holds_numbers(table, i) && isfinite(reading.value) ? reading.value : 0;
+    }
+    return is_whole_row(table, row) ? split : (Split){0};
+}
+
+/* Another separator, between which the line's commas are decimal marks; or 0. */
+static char find_decimal_commas(const char *separators, Scanner line, Row *row)
+{
+    Reading reading;
+    for (; *separators; separators++) {
+        scan_peek(line, *separators, row);
+        for (int i = 1; *separators != ',' && i < row->count; i++)
+            if (cell_number(row->cells[i], &reading) && reading.mark == ',' &&
+                row->cells[i].text[row->cells[i].length - 1] != ',')
+                return *separators;
+    }
+    return 0;
+}
+
+/* Leaves the line's separator 0 if none makes it a whole row. */
+static shoal_code choose_separator(Table *table, const char *separators, Scanner above, Scanner *line)
+{
+    Split best = {0};
+    char rival = 0;
+    line->separator = 0;
+    for (const char *next = separators; *next; next++) {
+        const Split split = try_split(table, above, *line, *next);
+        if (split.score > best.score) {
+            best = split;
+            line->separator = *next;
+            rival = 0;
+        } else if (split.score == best.score && split.sum != best.sum) {
+            rival = *next;
         }
+    }
+    if (!rival && line->separator == ',' && best.score <= MAX_COLUMNS)
+        rival = find_decimal_commas(separators, *line, &table->row);
+    if (!rival)
+        return SHOAL_OK;
+    return FAIL(SHOAL_ERROR_INPUT,
+                "line %" PRId64
+                ": either '%c' or '%c' could separate the cells; say which in a first line such as sep=%c",
+                line->line, line->separator, rival, line->separator);
+}
+
+/* In a single column, a comma must not pass for a decimal mark: the file may have two. */
+static shoal_code find_whole_row(Table *table, Scanner *line)
+{
+    const char hinted[2] = {line->separator, '\0'};
+    const char *separators = hinted[0] ? hinted : table->given_count == 1 ? "," : SEPARATORS;
+    Scanner above = {0};
+    for (int titles = 0; line->at < line->end && titles < MOST_TITLES; scan_skip_line(line)) {
+        if (scan_comment(line) || *line->at == '\n')
+            continue;
+        TRY(choose_separator(table, separators, above, line));
+        if (line->separator)
+            return SHOAL_OK;
+        above = *line;
         titles++;
     }
-    return false;
+    return FAIL(SHOAL_ERROR_INPUT,
+                "--columns has %d name%s, but no row has as many cells, with a number for each parameter "
+                "and state; give - for each column to skip, row names included",
+                table->given_count, table->given_count == 1 ? "" : "s");
 }
 
 /* A row with a value missing must not be skipped as a header. */
@@ -98,12 +163,8 @@ static shoal_code check_numbered_header(Table *table)
 shoal_code text_table_open_given(Table *table)
 {
     const Scanner start = scan_start(&table->bytes);
-    Scanner first;
-    if (!find_whole_row(table, start, &first))
-        return FAIL(SHOAL_ERROR_INPUT,
-                    "--columns has %d name%s, but no row has as many cells, with a number for each parameter "
-                    "and state; give - for each column to skip, row names included",
-                    table->given_count, table->given_count == 1 ? "" : "s");
+    Scanner first = start;
+    TRY(find_whole_row(table, &first));
     table->columns = arena_take(&table->arena, table->given_count, sizeof *table->columns);
     if (!table->columns)
         return FAIL_MEMORY();

@@ -238,12 +238,26 @@ static shoal_code refuse_counting_commas(Table *table)
         return SHOAL_OK;
     rows.separator = ',';
     const FirstCells first = survey_first_cells(rows, &table->row);
-    if (first.rows < 2 || !first.from_one || !scan_data(&rows, &table->row) || table->row.count != 2)
+    if (first.rows < 2 || !first.distinct || !scan_data(&rows, &table->row) || table->row.count != 2 ||
+        cell_compare(table->row.cells[0], "0") == 0)
         return SHOAL_OK;
-    return FAIL_AT(
-        &table->row, 0, "%s",
-        "the comma could be a decimal mark, or follow the row's number; write decimal points, or give "
-        "the rows' numbers a heading");
+    return FAIL_AT(&table->row, 0, "%s",
+                   "the comma could be a decimal mark, or follow the row's number; say which with a first "
+                   "line sep=; or sep=,");
+}
+
+/* Between blanks, "Time (s)" would be two headings, and shift those after it. */
+static shoal_code refuse_loose_units(const Table *table, const Candidate *header)
+{
+    for (int i = 1; header->start.separator == ' ' && i < table->named_width; i++) {
+        const Cell heading = table->columns[i].heading;
+        if (!heading.quoted && heading.length > 0 && (heading.text[0] == '(' || heading.text[0] == '['))
+            return FAIL_AT(&header->start, i,
+                           "'%s' could be a column, or part of the heading before it; put a heading with "
+                           "spaces in quotation marks",
+                           cell_show(heading).text);
+    }
+    return SHOAL_OK;
 }
 
 static void remark_on_titles(Table *table, Scanner line, const Candidate *header)
@@ -280,6 +294,7 @@ shoal_code text_table_open(Table *table, const Vocabulary *vocabulary)
                     "found neither a header with a known name nor a row of numbers (a row may "
                     "have 4096 columns, and 1000 lines may precede it)");
     TRY(make_columns(table, header));
+    TRY(refuse_loose_units(table, header));
     remark_on_titles(table, start, header);
-    return refuse_counting_commas(table);
+    return given[0] ? SHOAL_OK : refuse_counting_commas(table);
 }

@@ -16,7 +16,8 @@ FirstCells survey_first_cells(Scanner scanner, Row *row)
             cell_whole(cell, &number) && strspn(cell.text, "0123456789") >= (size_t)cell.length;
         first.from_zero &= whole && number == first.rows;
         first.from_one &= whole && number == first.rows + 1;
-        first.words &= cell.length > 0 && !cell_number(cell, &reading);
+        first.words &=
+            cell.length > 0 && !(cell.text[0] >= '0' && cell.text[0] <= '9') && !cell_number(cell, &reading);
         for (int i = 0; i < first.rows; i++)
             first.distinct &=
                 cells[i].length != cell.length || memcmp(cells[i].text, cell.text, (size_t)cell.length) != 0;

@@ -42,6 +42,7 @@ static const Sample variants[] = {
     {",rho,sigma\n0,28.5,-10\n1,0.001,1234\n", "ignored column 1, which has no name"},
     {"#,rho,sigma\n1,28.5,-10\n2,0.001,1234\n", NULL},
     {"\"rho\" \"sigma\"\n\"1\" 28.5 -10\n\"2\" 0.001 1234\n", NULL},
+    {"note\tid\trho\tsigma\n\t#1\t28.5\t-10\n\t# remark\n\t#2\t0.001\t1234\n", NULL},
     {"rho sigma\n1 28.5 -10\n2 0.001 1234\n", "begins with its name, as R writes it"},
     {"rho,sigma\nfirst,28.5,-10\nsecond,0.001,1234\n", "as R writes it"},
     {"# rho sigma\n2.85e+01,-1e+01\n1e-03,1.234e+03\n", NULL},
@@ -152,6 +153,8 @@ static const Sample faults[] = {
     {"rho sigma\n3 28 10\n7 14 8\n", "--columns can name them all"},
     {"# rho sigma\n1 28 10\n2 14 8\n", "3 values for 2 columns"},
     {"rho\n1,28\n2,14\n", "could be a decimal mark, or follow the row's number"},
+    {" rho\n0 95,375\n1 0,500\n", "line 2"},
+    {"rho (kg) sigma\n1 28 10\n2 14 8\n", "or part of the heading before it"},
     {"CDF\x01", "netCDF 3"},
     {"PK\x03\x04", "save it as CSV"},
     {"\x01\x02\x03\x04\x05\x06\x07", "not text"},
@@ -198,6 +201,7 @@ TEST(given_names_stand_in_for_a_header_or_over_it)
                {"rho", {"1,5\n4,5\n", "no row has as many cells"}},
                {"rho,sigma", {"1,NA\n3,4\n", "line 1, column 2"}},
                {"rho,sigma", {"NA,NA\n3,4\n", "line 1, column 1"}},
+               {"-,rho", {"0;a;0,005\n1;b;2,335\n", "either ',' or ';' could separate"}},
                {"-,rho", {"a,\nb,4\n", "line 1, column 2"}},
                {"rho,sigma", {"a,b\nc,d\n3,4\n", "line 2, column 1"}},
                {"rho,sigma", {"0,1\n28.5,4\n", "a header that numbers the columns"}}};
@@ -233,6 +237,15 @@ TEST(names_match_exactly_where_case_matters)
     renew_solver();
     assert_ok(load_table(solver, text_file("K,k,q[1],t1\n1,2,3,4\n")));
     assert_true(HAS("K", 1) && HAS("k", 2) && HAS("q[1]", 3) && HAS("t1", 4));
+}
+
+TEST(one_column_may_have_decimal_commas)
+{
+    renew_solver();
+    assert_ok(load_table(solver, text_file("sep=;\nrho\n1,5\n2,25\n")));
+    assert_true(HAS("rho", 1.5, 2.25));
+    assert_ok(load_table(solver, text_file("rho\n0,5\n2,25\n")));
+    assert_true(HAS("rho", 0.5, 2.25));
 }
 
 TEST(random_doubles_come_back_in_every_bit)
