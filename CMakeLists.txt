@@ -14,7 +14,7 @@ include(GNUInstallDirs)
 include(cmake/Settings.cmake)
 include(cmake/Library.cmake)
 
-set(folders validation cli mpi)
+set(folders validation python cli mpi)
 if(SHOAL_TESTS)
   include(cmake/Testing.cmake)
   list(APPEND folders examples bench tests)

@@ -4,7 +4,7 @@ add_library(shoal_command STATIC arguments.c help.c output.c run.c summary.c wat
 target_include_directories(shoal_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(shoal_command PUBLIC shoal PRIVATE Threads::Threads)
 
-add_executable(shoal_cli main.c devices.c edges.c info.c merge.c models.c plot.c)
+add_executable(shoal_cli main.c devices.c edges.c info.c merge.c models.c python.c)
 set_target_properties(shoal_cli PROPERTIES OUTPUT_NAME shoal)
 target_link_libraries(shoal_cli PRIVATE shoal_command)
 if(TARGET shoal_validate AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/validate.c)
@@ -14,18 +14,11 @@ if(TARGET shoal_validate AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/validate.c)
   set(validate validate)
 endif()
 
-# The command finds the plotting scripts by a relative path, so an installation can be moved.
-set(plotter_built ../share/shoal/plot)
-file(RELATIVE_PATH plotter_installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/shoal/plot)
-set_property(SOURCE plot.c PROPERTY COMPILE_DEFINITIONS SHOAL_PLOTTER_BUILT="${plotter_built}"
-                                    SHOAL_PLOTTER_INSTALLED="${plotter_installed}")
-file(GLOB_RECURSE plotter_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/plot plot/*.py)
-foreach(file ${plotter_files})
-  get_filename_component(copy ${plotter_built}/${file} ABSOLUTE BASE_DIR ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-  add_custom_command(OUTPUT ${copy} DEPENDS plot/${file}
-                     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/plot/${file} ${copy} VERBATIM)
-  target_sources(shoal_cli PRIVATE ${copy})
-endforeach()
+# The command finds the Python package by a relative path, so an installation can be moved.
+file(RELATIVE_PATH package_installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/shoal/python/shoal)
+set_property(SOURCE python.c PROPERTY COMPILE_DEFINITIONS SHOAL_PACKAGE_BUILT="../share/shoal/python/shoal"
+                                      SHOAL_PACKAGE_INSTALLED="${package_installed}")
+add_dependencies(shoal_cli shoal_python)
 
 set(man_page ${PROJECT_BINARY_DIR}/share/man/man1/shoal.1)
 add_custom_command(
@@ -40,5 +33,3 @@ if(NOT CMAKE_CROSSCOMPILING) # the page comes from the command's own help
 endif()
 
 install(TARGETS shoal_cli)
-install(DIRECTORY plot DESTINATION ${CMAKE_INSTALL_DATADIR}/shoal FILES_MATCHING PATTERN *.py
-        PATTERN __pycache__ EXCLUDE)

@@ -7,6 +7,7 @@ SHOAL_TEST_BACKEND is cpu (the default) or gpu. Without a GPU, gpu tests are ski
 import os
 import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ SOURCE_DIR = Path(os.environ.get("SHOAL_SOURCE_DIR", Path(__file__).parents[2]))
 BIN_DIR = Path(os.environ.get("SHOAL_BIN_DIR", SOURCE_DIR / "build" / "bin")).resolve()
 BACKEND = os.environ.get("SHOAL_TEST_BACKEND", "cpu")
 SKIPPED = 77  # the exit status that CTest reads as "skipped"
+PYTHON_DIR = BIN_DIR.parent / "share" / "shoal" / "python"  # holds the build's copy of the package
+sys.path.insert(0, str(PYTHON_DIR))
 
 
 class Shoal:

@@ -12,9 +12,7 @@ import h5py
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
-
-sys.path.insert(0, str(Path(__file__).parents[2] / "cli" / "plot"))
-from shoal_plot import archive, command, picture, request, rows  # noqa: E402
+from shoal.plot import archive, command, picture, request, rows
 
 # x = exp(-rate t), unless gain is set: then x' = gain x^2 - rate x can blow up.
 DECAY = "named_parts.c --time 0:1 --rtol 1e-9 --keep x,energy"

@@ -1,0 +1,1 @@
+"""Shoal: ensembles of small ODE and SDE systems on GPUs and CPUs."""
