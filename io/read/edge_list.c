@@ -147,7 +147,7 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
     if (survey->wordy_line)
         return FAIL(SHOAL_ERROR_INPUT,
                     "line %" PRId64 " could have names with %s, or further columns; separate names by tabs, "
-                                    "put them in quotation marks, or give each column a heading",
+                    "put them in quotation marks, or give each column a heading",
                     survey->wordy_line, layout->body.separator == ' ' ? "spaces" : "the separator in them");
     if (layout->has_header)
         return SHOAL_OK;

@@ -1,6 +1,6 @@
 """Random tables, schedules, observations and weighted networks, as pandas, NumPy, R and NetworkX save them.
 
-Each file must give exactly what was saved, or be refused. SHOAL_VARIATIONS sets how many of each kind are tried.
+Each file must give exactly what was saved, or be refused. SHOAL_VARIATIONS sets the count of each kind.
 """
 
 import csv
