@@ -1,5 +1,5 @@
 # `shoal run` and what every subcommand shares; shoal-mpi links this too.
-add_library(shoal_command STATIC arguments.c help.c output.c run.c summary.c watch.c
+add_library(shoal_command STATIC arguments.c bar.c help.c output.c run.c summary.c watch.c
                                  ${PROJECT_SOURCE_DIR}/src/base/text.c)
 target_include_directories(shoal_command PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(shoal_command PUBLIC shoal PRIVATE Threads::Threads)

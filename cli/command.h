@@ -82,6 +82,14 @@ int complain_of(shoal_code code);
 /* Output that was lost, as to a full disk, turns the exit status into an error. */
 int output_finish(int status);
 
+/* The progress bar. It is drawn only on a terminal; clear it before other output. */
+void bar_start(bool wanted);
+void bar_show(int64_t done, int64_t total);
+void bar_clear(void);
+
+/* On a clock that never steps back. */
+double seconds_now(void);
+
 typedef struct Figure {
     char text[32];
 } Figure;

@@ -5,8 +5,6 @@
 #include <shoal/validate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static const shoal_option OPTIONS[] = {
     {"sample", "N|all", "Options",
@@ -61,28 +59,47 @@ static int read_options(const Arguments *arguments, shoal_validation_options *op
     return EXIT_DONE;
 }
 
-/* Counts on the terminal, once a second. */
-static int show_progress(int64_t done, int64_t total, void *shown)
+static int show_progress(int64_t done, int64_t total, __attribute__((unused)) void *user)
 {
-    const time_t now = time(NULL);
-    if (now > *(time_t *)shown) {
-        (void)fprintf(stderr, "\rChecked %s of %s", figure_count(done).text, figure_count(total).text);
-        *(time_t *)shown = now;
-    }
+    bar_show(done, total);
     return 0;
+}
+
+typedef struct Label {
+    char text[160];
+} Label;
+
+static Label label_of(const char *what, int64_t agent)
+{
+    Label label;
+    if (agent >= 0)
+        (void)snprintf(label.text, sizeof label.text, "%s, agent %" PRId64, what, agent);
+    else
+        (void)snprintf(label.text, sizeof label.text, "%s", what);
+    return label;
+}
+
+static void say_errors(const shoal_validation *v)
+{
+    if (v->error_count == 0)
+        return;
+    say("Largest errors along the whole path\n  %-18s %9s %13s %11s %11s\n", "value", "error", "of its range",
+        "t", "trajectory");
+    for (int i = 0; i < v->error_count; i++) {
+        const shoal_path_error *e = &v->errors[i];
+        say("  %-18s %9.3g %12.*g%% %11.6g %11" PRId64 "\n", label_of(e->what, e->agent).text, e->error,
+            e->share < 0.99 ? 2 : 4, 100 * e->share, e->time, e->trajectory);
+    }
+    say("\n");
 }
 
 static void say_case(const shoal_comparison *c)
 {
     static const char *const marks[] = {"", "  undecided", "  WRONG"};
-    char what[sizeof c->what + 32];
-    if (c->agent >= 0)
-        (void)snprintf(what, sizeof what, "%s, agent %" PRId64, c->what, c->agent);
-    else
-        (void)snprintf(what, sizeof what, "%s", c->what);
     const double error = isnan(c->archived) && isnan(c->reference) ? 0 : fabs(c->archived - c->reference);
-    say("  %10" PRId64 "  %-18s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory, what, c->time,
-        c->archived, c->reference, error, c->allowed, marks[c->verdict], c->piecewise ? "  (piecewise)" : "");
+    say("  %10" PRId64 "  %-18s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory,
+        label_of(c->what, c->agent).text, c->time, c->archived, c->reference, error, c->allowed,
+        marks[c->verdict], c->piecewise ? "  (piecewise)" : "");
 }
 
 static void say_cases(const shoal_validation *v)
@@ -137,9 +154,13 @@ static void say_drift(const shoal_validation *v, const shoal_model *model)
 static void say_validation(const shoal_validation *v, const shoal_model *model)
 {
     static const char *const verdicts[] = {"pass", "inconclusive", "fail"};
+    say_errors(v);
     say("Reference  %s\n", v->reference);
     say("Sample     %s of %s trajectories, %s values\n", figure_count(v->sampled).text,
         figure_count(v->trajectories).text, figure_count(v->values).text);
+    say("Outcome    %" PRId64 " passed, %" PRId64 " undecided, %" PRId64 " wrong, %" PRId64
+        " failed in the run\n",
+        v->passed, v->undecided, v->wrong, v->failed);
     for (const char *line = v->notes; *line; line += strcspn(line, "\n") + 1)
         say("Note       %.*s\n", (int)strcspn(line, "\n"), line);
     say_cases(v);
@@ -151,14 +172,11 @@ static void say_validation(const shoal_validation *v, const shoal_model *model)
 
 static int judge(shoal_archive *archive, const shoal_model *model, shoal_validation_options options)
 {
-    const time_t quiet_until = time(NULL) + 1;
-    time_t shown = quiet_until;
-    options.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
-    options.user = &shown;
+    bar_start(true);
+    options.progress = show_progress;
     shoal_validation *validation = NULL;
     const shoal_code code = shoal_validate(archive, model, &options, &validation);
-    if (shown != quiet_until)
-        (void)fprintf(stderr, "\r%60s\r", "");
+    bar_clear();
     if (code)
         return complain(EXIT_ERROR, "%s", shoal_validation_error());
     say_validation(validation, model);

@@ -2,26 +2,9 @@
 #include "run.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 static volatile sig_atomic_t interrupted, working;
-
-static struct {
-    bool wanted, drawn;
-    double started;     /* when the first report came; 0 before it */
-    int64_t first_done; /* what it said, which includes resumed work */
-} bar;
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /* `timeout` and `mpirun` deliver one request twice, so only a signal that comes well after the first kills.
  */
@@ -29,10 +12,10 @@ static void on_signal(int number)
 {
     static volatile double first;
     if (!interrupted) {
-        first = now();
+        first = seconds_now();
         interrupted = 1;
         alarm(1);
-    } else if (now() - first > 2) {
+    } else if (seconds_now() - first > 2) {
         (void)signal(number, SIG_DFL);
         (void)raise(number);
     }
@@ -62,41 +45,11 @@ static void catch_signals(void)
     (void)sigaction(SIGALRM, &action, NULL);
 }
 
-static void clear_bar(void)
-{
-    if (bar.drawn)
-        (void)fputs("\r\033[K", stderr);
-    bar.drawn = false;
-}
-
-static int terminal_columns(void)
-{
-    struct winsize size;
-    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-static void draw_bar(int64_t done, int64_t total, double elapsed)
-{
-    enum { CELLS = 24 };
-    const double share = (double)done / (double)total;
-    char cells[CELLS + 1] = "", left[64] = "", line[192];
-    for (int i = 0; i < CELLS; i++)
-        cells[i] = (char)(i < (int)(share * CELLS) ? '#' : '.');
-    if (done > bar.first_done) {
-        const double seconds = elapsed * (double)(total - done) / (double)(done - bar.first_done);
-        (void)snprintf(left, sizeof left, "%s left  ", figure_duration((double)(int64_t)seconds + 1).text);
-    }
-    (void)snprintf(line, sizeof line, "[%s] %3d%%  %s%s of %s", cells, (int)(100 * share), left,
-                   figure_count(done).text, figure_count(total).text);
-    (void)fprintf(stderr, "\r%.*s\033[K", terminal_columns() - 1, line);
-    bar.drawn = true;
-}
-
 void watch_notices(shoal_solver *solver)
 {
     const char *notices = shoal_solver_take_notices(solver);
     if (*notices) {
-        clear_bar();
+        bar_clear();
         notify("shoal: ", notices);
     }
 }
@@ -105,21 +58,13 @@ static int on_progress(int64_t done, int64_t total, void *solver)
 {
     working = 1;
     watch_notices(solver);
-    if (bar.started == 0) {
-        bar.started = now();
-        bar.first_done = done;
-    }
-    const double elapsed = now() - bar.started;
-    if (bar.wanted && total > 0 && elapsed > 0.25) /* a short run needs no bar */
-        draw_bar(done, total, elapsed);
+    bar_show(done, total);
     return interrupted;
 }
 
 shoal_code watch_start(shoal_solver *solver, bool show_bar)
 {
-    const char *terminal = getenv("TERM");
-    bar.wanted = show_bar && isatty(STDERR_FILENO) && !(terminal && !strcmp(terminal, "dumb"));
-    bar.started = 0;
+    bar_start(show_bar);
     catch_signals();
     return shoal_solver_set_progress(solver, on_progress, solver);
 }
@@ -127,6 +72,6 @@ shoal_code watch_start(shoal_solver *solver, bool show_bar)
 bool watch_stop(void)
 {
     working = 1;
-    clear_bar();
+    bar_clear();
     return interrupted;
 }

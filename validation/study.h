@@ -5,6 +5,7 @@
 #define SHOAL_VALIDATION_STUDY_H
 
 #include "base/arena.h"
+#include "constants.h"
 
 #include <float.h>
 #include <math.h>
@@ -53,14 +54,30 @@ typedef struct Study {
     double direction;
     double epsilon; /* the rounding error of the run's precision */
     Layout layout;
-    int64_t work;    /* calls of the model so far */
     shoal_code code; /* the first error */
+
+    /* Work is counted in calls of a small model. One call of this one counts as `call_cost`. */
+    double work, work_limit, call_cost;
+    double checked_work;                /* when the clock was last read */
+    double started, reported, deadline; /* by study_clock */
+    int64_t done, expected;             /* trajectories */
 } Study;
 
 /* These keep the first error and its message, and return whether there has been none. */
 __attribute__((format(printf, 3, 4))) bool study_fail(Study *study, shoal_code code, const char *format, ...);
 bool study_check(Study *study, shoal_code library_result);
 bool study_check_arena(Study *study, const Arena *arena);
+
+/* Tells the caller, who may cancel. */
+void study_report_progress(Study *study);
+
+/* Seconds that this thread has computed. */
+double study_clock(void);
+
+/* Call this often. It reports progress ten times a second, and ends the work at the deadline. */
+void study_keep_time(Study *study);
+
+static inline bool study_out_of_work(const Study *study) { return study->work > study->work_limit; }
 
 /* Whether the run chose its steps by a tolerance that SUNDIALS can be given too. */
 static inline bool study_has_tolerance(const Study *study)
@@ -111,6 +128,8 @@ typedef struct SampledTrajectory {
     double *params; /* agent x parameter, before `prepare` */
     double *start;  /* agent x state */
     Path *paths;    /* agent x force */
+    double *pulses; /* times inside brief pulses of `rhs`, in order */
+    int64_t pulse_count;
 
     shoal_planned_action *actions;
     const shoal_planned_observation *observations; /* the solver owns them */
@@ -161,11 +180,15 @@ static inline bool is_peak_time(const shoal_reduction *summary)
     return summary->statistic == SHOAL_ARGMIN || summary->statistic == SHOAL_ARGMAX;
 }
 
-/* The rows to check. Those before `required` are the costliest and some failed ones; the rest are shuffled.
- */
+static inline bool is_integral(const shoal_reduction *summary)
+{
+    return summary->statistic & (SHOAL_INTEGRAL | SHOAL_MEAN | SHOAL_STD);
+}
+
+/* The rows to check. The costliest and some failed ones are among the first. */
 typedef struct Sample {
     int64_t *rows; /* NULL for every row in order */
-    int64_t count, required;
+    int64_t count;
     int64_t pending; /* rows of the file that were never run */
 } Sample;
 

@@ -75,9 +75,12 @@ static bool set_tolerances(Study *study, SampledTrajectory *trajectory)
 
     const bool adaptive = plan->method && plan->dt == 0;
     const double rounding = study->epsilon * sqrt(trajectory->steps + (double)plan->exchanges);
-    trajectory->rtol = rounding + (adaptive ? plan->rtol : plan->method ? 1e-11 : 0);
+    trajectory->rtol = rounding + (adaptive       ? fmax(plan->rtol, TIGHTEST_RTOL)
+                                   : plan->method ? RESOLVED_RTOL
+                                                  : 0);
     for (int64_t i = 0; i < study->states; i++) {
-        const double atol = adaptive ? plan->atol[i] : fmin(1e-4 * plan->atol[i], 1e-13 * size);
+        const double atol =
+            adaptive ? plan->atol[i] : fmin(REFERENCE_SHARE * plan->atol[i], SLIGHT * RESOLVED_RTOL * size);
         trajectory->atol[i] = fmax(atol, 1e-30 * size);
     }
     return true;
@@ -128,12 +131,15 @@ static double first_firing(const Study *study, const SampledTrajectory *trajecto
     return fmax(0, study_elapsed(study, trajectory->archived[row_record(study, event, 0)]));
 }
 
-/* Under white noise, events fire by draws of their own, so the states alone can be compared: up to where the
- * run stopped, and until a handler moves them. */
+/* Under white noise, events fire by draws of their own, so their counts and times are taken as they are. The
+ * path is compared up to where the run stopped, and until a handler moves it. */
 static void compare_under_noise(const Study *study, SampledTrajectory *trajectory)
 {
-    for (int64_t i = study->layout.summaries; i < study->layout.size; i++)
-        trajectory->compared[i] = false;
+    for (int64_t i = study->layout.summaries; i < study->layout.size; i++) {
+        const ValueKind kind = row_value(study, i).kind;
+        trajectory->compared[i] =
+            trajectory->compared[i] && kind != VALUE_EVENT_COUNT && kind != VALUE_EVENT_TIME;
+    }
     if (trajectory->status == SHOAL_STOPPED) {
         trajectory->span = trajectory->horizon = fmax(0, fmin(trajectory->span, trajectory->t_end));
         trajectory->compared[study->layout.status] = trajectory->compared[study->layout.t_end] = false;

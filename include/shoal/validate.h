@@ -16,10 +16,12 @@ typedef enum shoal_verdict { SHOAL_PASS, SHOAL_INCONCLUSIVE, SHOAL_FAIL } shoal_
 
 /* Zero means the default, in every member. */
 typedef struct shoal_validation_options {
-    int64_t sample; /* trajectories drawn at random, beside the costliest; by default 100, or fewer if slow */
+    int64_t sample; /* trajectories drawn at random, beside the costliest; by default 100, or as many as take
+                       under half a minute */
     shoal_reference reference;
     int64_t max_work;           /* calls of the model in one integration of a trajectory; 10 million */
-    shoal_progress_fn progress; /* called after each trajectory; a nonzero return cancels */
+    shoal_progress_fn progress; /* counts trajectories; called after each, and during a slow one. A nonzero
+                                   return cancels */
     void *user;
 } shoal_validation_options;
 
@@ -34,6 +36,15 @@ typedef struct shoal_comparison {
     bool piecewise;             /* the reference started from the archived state before this one */
     shoal_verdict verdict;
 } shoal_comparison;
+
+/* The largest error of one component or summary, against a reference that followed the whole path. */
+typedef struct shoal_path_error {
+    int64_t trajectory, agent;
+    char what[128];
+    double time;
+    double error; /* in the component's own units */
+    double share; /* of the range that the component covers in that trajectory */
+} shoal_path_error;
 
 /* A trajectory that the archive marks as failed. */
 typedef struct shoal_failure {
@@ -78,6 +89,11 @@ typedef struct shoal_validation {
     /* On a network, for each state: the largest change of its total over the agents, from start to end,
      * relative to the total of its magnitudes. NULL without a network. */
     const double *drift;
+
+    /* By falling share; one for each component or summary that has a range. They say how accurate the run is,
+     * and can be large in a pass. */
+    shoal_path_error errors[SHOAL_VALIDATION_CASES];
+    int error_count;
 } shoal_validation;
 
 /* Judges `archive`, which was made with `model` (see shoal_archive_load_model). `options` may be NULL. A

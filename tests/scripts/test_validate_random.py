@@ -35,7 +35,7 @@ def test_white_noise_with_its_sign_changed_fails(shoal, source_dir):
 
 def test_a_noisy_run_that_an_event_stops_is_checked_up_to_there(shoal):
     make(shoal, "double_well -n 6 --set sigma=1 --time 0:5 --dt 0.01 --stop-after escape:1")
-    assert "events and summaries under white noise were not checked" in check(shoal, "pass")
+    assert "times of events under white noise were not checked" in check(shoal, "pass")
     row = np.flatnonzero(read("status") == 2)[0]
     check_planted(shoal, "t_end", row, -0.9 * read("t_end")[row])
 

@@ -67,7 +67,7 @@ def test_single_precision_and_fixed_steps(shoal, options, change):
 
 def test_a_pass_at_coarse_settings_says_how_far_off_it_is(shoal):
     make(shoal, "lorenz --sweep rho=19:21:3 --time 0:1 --save 8 --method euler --dt 1e-3")
-    assert re.search(r"settings are coarse: .* off by [1-9]% of its range", check(shoal, "pass"))
+    assert re.search(r"whole path, . is off by [1-9]% of its range", check(shoal, "pass"))
 
 
 def test_steps_too_coarse_to_mean_anything_do_not_pass(shoal):

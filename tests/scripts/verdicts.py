@@ -1,5 +1,6 @@
 """What the tests of `shoal validate` share. They work on run.h5, in the test's own folder."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def make(shoal, options, status=0):
 
 def check(shoal, verdict, options="", file="run.h5"):
     out = shoal(f"validate {file} --trust-model {options}", status=0 if verdict == "pass" else 3)
-    assert f"\nVerdict: {verdict}." in out.stdout, out.stdout
+    assert re.search(rf"\nVerdict: ({verdict})\.", out.stdout), out.stdout
     assert out.stderr == ""
     return out.stdout
 

@@ -97,7 +97,7 @@ static void expect_validated(const Run *run, const char *path)
     shoal_archive_close(archive);
 }
 
-/* Validation skips a noisy run's events and summaries, so all runs' are compared with their own saves. */
+/* Validation skips a noisy run's event counts, so all runs' are compared with their own saves. */
 static void expect_events_and_summaries_fit_the_saves(const Run *run)
 {
     const int64_t *count = run_array(run, "/events/centre/count");

@@ -88,7 +88,7 @@ TEST(an_honest_archive_passes_with_its_worst_cases_in_order)
 
 static int cancel_at_third(int64_t done, __attribute__((unused)) int64_t total, void *calls)
 {
-    ++*(int *)calls;
+    *(int *)calls = (int)done;
     return done == 3;
 }
 

@@ -4,39 +4,33 @@
 
 #include "row.h"
 
-/* This many tolerances are always allowed, for the error of the last step and of the interpolant. */
-static const double FLOOR = 4;
-
-/* A control run's error in one component may happen to pass through zero. So it is taken to be at least this
- * fraction of the largest error among the components at that time, measured in tolerances. */
-static const double SHARING = 0.25;
-
-enum { FIRST_CONTROL_RUNS = 3 };
+static double free_error(const Comparison *comparison, int64_t i)
+{
+    return FREE_TOLERANCES * comparison->reference.tolerances[i];
+}
 
 double allowance_at(const Comparison *comparison, int64_t i)
 {
-    return FLOOR * comparison->reference.tolerances[i] + fmax(0, comparison->spread[i]);
+    const double range = comparison->reference.scales[i];
+    if (comparison->verdict[i] != SHOAL_PASS)
+        return free_error(comparison, i) + fmax(0, comparison->spread[i]);
+    return fmin(free_error(comparison, i) + comparison->allowed[i], range > 0 ? WIDE * range : INFINITY);
 }
 
 static shoal_verdict assess(const Comparison *comparison, int64_t i)
 {
     if (!has_value(&comparison->reference, i))
         return SHOAL_INCONCLUSIVE;
-    const double error = error_at(comparison, i), allowed = allowance_at(comparison, i);
-    const double tolerance = comparison->reference.tolerances[i], scale = comparison->reference.scales[i];
-    if (error == 0 || error <= FLOOR * tolerance)
-        return SHOAL_PASS;
-    const bool diverged = scale > 0 && comparison->spread[i] > fmax(scale, 8 * FLOOR * tolerance);
-    if (error > allowed)
-        return isnan(comparison->spread[i]) || diverged || error <= comparison->coarse_spread[i]
-                   ? SHOAL_INCONCLUSIVE
-                   : SHOAL_FAIL;
-    return allowed <= LOOSE * scale || error <= fmax(CLOSE * scale, 8 * FLOOR * tolerance)
-               ? SHOAL_PASS
-               : SHOAL_INCONCLUSIVE;
+    const double error = error_at(comparison, i), excess = error - free_error(comparison, i);
+    const double range = comparison->reference.scales[i], spread = comparison->spread[i];
+    if (error == 0 || excess <= comparison->allowed[i])
+        return range > 0 && error > WIDE * range ? SHOAL_INCONCLUSIVE : SHOAL_PASS;
+    const bool diverged = range > 0 && spread > fmax(range, free_error(comparison, i));
+    const bool explained = excess <= spread || error <= comparison->coarse_spread[i];
+    return isnan(spread) || diverged || explained ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
 }
 
-/* Returns whether a further control run could change a verdict. */
+/* Returns whether some error is not explained yet. */
 static bool assess_all(Comparison *comparison)
 {
     bool open = false;
@@ -45,11 +39,20 @@ static bool assess_all(Comparison *comparison)
             continue;
         const shoal_verdict verdict = assess(comparison, i);
         comparison->verdict[i] = (uint8_t)verdict;
-        open =
-            open || verdict == SHOAL_FAIL ||
-            (verdict != SHOAL_PASS && isnan(comparison->spread[i]) && has_value(&comparison->reference, i));
+        open = open || verdict == SHOAL_FAIL ||
+               (isnan(comparison->spread[i]) && has_value(&comparison->reference, i) &&
+                error_at(comparison, i) > free_error(comparison, i));
     }
     return open;
+}
+
+/* An allowance that is too wide to show an error in this value covers only a slight one. */
+static void allow(Comparison *comparison, int64_t i, double allowance)
+{
+    const double size = fmin(comparison->reference.sizes[i], comparison->reference.scales[i]);
+    comparison->spread[i] = fmax(comparison->spread[i], allowance);
+    comparison->allowed[i] =
+        fmax(comparison->allowed[i], allowance <= WIDE * size ? allowance : SLIGHT * size);
 }
 
 /* Widens the allowances of the `width` values that belong to one time by the latest control run's errors. */
@@ -66,23 +69,45 @@ static void add_control_instant(Comparison *comparison, const Scheme *scheme, in
             continue;
         const double own = distance(control_run->values[i], reference->values[i]);
         const double shared =
-            fmin(SHARING * largest * reference->tolerances[i], CLOSE * reference->scales[i]);
-        if (!scheme->coarse)
-            comparison->spread[i] = fmax(comparison->spread[i], scheme->safety * fmax(own, shared));
-        else if (own > CLOSE * reference->scales[i])
+            fmin(SHARED_ERROR * largest * reference->tolerances[i], SLIGHT * reference->scales[i]);
+        if (!scheme->coarse) {
+            allow(comparison, i, scheme->safety * own);
+            allow(comparison, i, scheme->safety * shared);
+        } else if (own > SLIGHT * reference->scales[i]) {
             comparison->coarse_spread[i] = fmax(comparison->coarse_spread[i], scheme->safety * own);
+        }
     }
+}
+
+/* Widens the allowance of a mean or an integral by the errors of its parts. */
+static void add_control_parts(Comparison *comparison, const Scheme *scheme, int64_t s)
+{
+    const Study *study = comparison->study;
+    const shoal_statistic statistic = study->plan->summaries[s].statistic;
+    const double length = comparison->reference.reached - study_elapsed(study, study->plan->from);
+    double error = 0;
+    for (int64_t k = s * INTEGRAL_PARTS; k < (s + 1) * INTEGRAL_PARTS; k++)
+        error += fabs(comparison->control_run.parts[k] - comparison->reference.parts[k]);
+    if (statistic & (SHOAL_MEAN | SHOAL_INTEGRAL) && error > 0)
+        allow(comparison, study->layout.summaries + s,
+              scheme->safety * error / (statistic == SHOAL_MEAN ? length : 1));
 }
 
 static bool add_control_run(Comparison *comparison, const Scheme *scheme)
 {
-    if (!solve(comparison->study, comparison->trajectory, scheme, &comparison->control_run))
+    Study *study = comparison->study;
+    if (!solve(study, comparison->trajectory, scheme, &comparison->control_run))
         return false;
-    for (int64_t i = 0; i < comparison->study->layout.size;) {
-        const int64_t width = row_value(comparison->study, i).width;
+    for (int64_t i = 0; i < study->layout.size;) {
+        const int64_t width = row_value(study, i).width;
         add_control_instant(comparison, scheme, i, width);
         i += width;
     }
+    const bool finished =
+        comparison->control_run.ending == FINISHED && comparison->reference.ending == FINISHED;
+    for (int64_t s = 0;
+         s < study->plan->summary_count && finished && !scheme->coarse && study->plan->noises == 0; s++)
+        add_control_parts(comparison, scheme, s);
     return true;
 }
 
@@ -111,17 +136,19 @@ static bool measure_amplification(Comparison *comparison)
 
 static bool add_control_runs(Comparison *comparison)
 {
+    Study *study = comparison->study;
     Scheme scheme;
-    const bool needed = largest_distance(comparison, comparison->trajectory->archived) > 1;
-    for (int n = 0; needed && scheme_control_run(comparison->study, comparison->trajectory, n, &scheme);
+    for (int n = 0; assess_all(comparison) && comparison->exhausted < 2 &&
+                    scheme_control_run(study, comparison->trajectory, n, &scheme);
          n++) {
         if (!add_control_run(comparison, &scheme))
             return false;
         comparison->exhausted += comparison->control_run.ending == EXHAUSTED;
-        if (comparison->exhausted == 2 || (n + 1 >= FIRST_CONTROL_RUNS && !assess_all(comparison)))
-            break;
     }
-    assess_all(comparison);
+    /* The control runs that could not be made might have explained an error. */
+    for (int64_t i = 0; i < study->layout.size && study_out_of_work(study); i++)
+        if (comparison->verdict[i] == SHOAL_FAIL)
+            comparison->verdict[i] = SHOAL_INCONCLUSIVE;
     return true;
 }
 
@@ -145,21 +172,27 @@ static bool weigh_peak_times(Comparison *comparison, SampledTrajectory *trajecto
 
 bool compare_trajectory(Study *study, SampledTrajectory *trajectory, bool piecewise, Comparison *comparison)
 {
-    const int64_t size = study->layout.size;
+    const int64_t size = study->layout.size, parts = study->plan->summary_count * INTEGRAL_PARTS;
     Arena *arena = &trajectory->arena;
     *comparison = (Comparison){.study = study,
                                .trajectory = trajectory,
                                .reference = {.piecewise = piecewise,
                                              .values = arena_doubles(arena, size),
+                                             .parts = arena_doubles(arena, parts),
                                              .tolerances = arena_doubles(arena, size),
+                                             .sizes = arena_doubles(arena, size),
                                              .scales = arena_doubles(arena, size)},
-                               .control_run = {.piecewise = piecewise, .values = arena_doubles(arena, size)},
+                               .control_run = {.piecewise = piecewise,
+                                               .values = arena_doubles(arena, size),
+                                               .parts = arena_doubles(arena, parts)},
                                .amplification = INFINITY,
+                               .allowed = arena_doubles(arena, size),
                                .spread = arena_doubles(arena, size),
                                .coarse_spread = arena_doubles(arena, size),
                                .verdict = arena_take(arena, size, sizeof(uint8_t))};
     if (!study_check_arena(study, arena))
         return false;
+    comparison->control_run.reference = comparison->reference.values;
     fill(comparison->spread, NAN, size);
     memset(comparison->verdict, SHOAL_INCONCLUSIVE, (size_t)size);
     Scheme scheme;

@@ -6,18 +6,16 @@
 #include <stdio.h>
 
 static const char *const obstacles[OBSTACLES] = {
-    [OBSTACLE_SENSITIVE] =
-        "errors that the run's settings allow grow as large as the solution (chaos, or coarse "
-        "steps); save the whole state more often, or tighten the run",
-    [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the solution; lower --atol",
+    [OBSTACLE_SENSITIVE] = "the errors that the run's settings allow grow too large to show a wrong value",
+    [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the range of a component",
     [OBSTACLE_PULSE] =
         "the run is far off, as if its steps passed over a brief pulse; use --stops or --dt-max",
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
     [OBSTACLE_WORK] = "the check reached its limit of work; raise --max-work, or validate a shorter run",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
     [OBSTACLE_ROUNDING] =
-        "the games agree with the serial loop to rounding, but not in every bit, as they must "
-        "unless the model calls tgamma or lgamma"};
+        ("the games agree with the serial loop to rounding, but not in every bit, as they must "
+        "unless the model calls tgamma or lgamma")};
 
 __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size, const char *format, ...)
 {
@@ -68,29 +66,69 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
     if (study->obstacle && plan->method && plan->noises == 0)
         APPEND(report->notes, "the model is opaque (%.200s), so the reference can miss a brief pulse too\n",
                study->obstacle);
-    const Inaccuracy *inaccuracy = &report->inaccuracy;
-    if (inaccuracy->fraction > 0)
+    if (study_has_tolerance(study) && plan->rtol < TIGHTEST_RTOL / SLIGHT)
         APPEND(report->notes,
-               "the settings are coarse: in trajectory %lld, %s is off by %.0f%% of its range\n",
-               (long long)inaccuracy->value.trajectory, inaccuracy->value.what, 100 * inaccuracy->fraction);
+               "the reference cannot be much tighter than this run, so the errors may be its own\n");
     if (plan->noises > 0)
         APPEND(report->notes, "SUNDIALS was not the reference: it does not integrate white noise\n");
-    if (plan->noises > 0 && (study->events > 0 || plan->summary_count > 0))
-        APPEND(report->notes, "events and summaries under white noise were not checked\n");
+    if (plan->noises > 0 && study->events > 0)
+        APPEND(report->notes, "the counts and times of events under white noise were not checked\n");
     if (plan->stats)
         APPEND(report->notes, "/stats was not checked, only the trajectories behind it\n");
+    if (study->done < sample->count)
+        APPEND(report->notes,
+               "the sample is small because the trajectories are slow; --sample sets its size\n");
     if (sample->pending > 0)
         APPEND(report->notes, "the archive is partial: %lld of its trajectories have not been run\n",
                (long long)sample->pending);
 }
 
-static void explain_undecided(Report *report)
+/* The largest of 1, 2, 5, 10, 20 and so on, times a power of ten, that is not above `x`. */
+static double round_down(double x)
+{
+    const double unit = pow(10, floor(log10(x)));
+    return unit * (x >= 5 * unit ? 5 : x >= 2 * unit ? 2 : 1);
+}
+
+static double longest_gap_between_saves(const Study *study)
+{
+    const shoal_plan *plan = study->plan;
+    double gap = 0, before = plan->t0;
+    for (int64_t k = 0; k <= plan->time_count; k++) {
+        const double t = k < plan->time_count ? plan->times[k] : plan->t1;
+        gap = fmax(gap, fabs(t - before));
+        before = t;
+    }
+    return gap;
+}
+
+/* Says what to save so that the piecewise check can decide. */
+static void advise_saves(Report *report, const Study *study)
+{
+    const double span = fabs(study->plan->t1 - study->plan->t0), gap = longest_gap_between_saves(study);
+    const double interval =
+        round_down(fmin(STEPS_BETWEEN_SAVES * report->shortest_step, span / STEPS_BETWEEN_SAVES));
+    const bool whole = keeps_whole_state(study), seldom = gap > 2 * fmax(interval, 2 * report->shortest_step);
+    if (whole && !seldom)
+        APPEND(report->reason, "; lower %s", study->plan->dt > 0 ? "--dt" : "--rtol and --atol");
+    else if (seldom)
+        APPEND(report->reason, ". For a verdict, run a few of them with --save-every %g%s", interval,
+               whole ? "" : " and without --keep");
+    else
+        APPEND(report->reason, ". For a verdict, run a few of them without --keep");
+}
+
+static void explain_undecided(Report *report, const Study *study)
 {
     int commonest = OBSTACLE_SENSITIVE;
     for (int o = commonest; o < OBSTACLES; o++)
         commonest = report->obstacles[o] > report->obstacles[commonest] ? o : commonest;
     APPEND(report->reason, "%lld of %lld trajectories cannot be decided: %s",
            (long long)report->view.undecided, (long long)report->view.sampled, obstacles[commonest]);
+    if (commonest == OBSTACLE_SENSITIVE)
+        advise_saves(report, study);
+    if (commonest == OBSTACLE_TOLERANCE)
+        APPEND(report->reason, "; lower %s", study->plan->dt > 0 ? "--dt" : "--atol or --rtol");
 }
 
 static shoal_verdict decide(Report *report, const Study *study)
@@ -104,7 +142,7 @@ static shoal_verdict decide(Report *report, const Study *study)
         return SHOAL_FAIL;
     }
     if (view->undecided > 0)
-        explain_undecided(report);
+        explain_undecided(report, study);
     else if (view->failed > view->confirmed)
         APPEND(report->reason,
                "%lld of %lld trajectories failed in the run, and the reference does not break down there",
@@ -118,6 +156,9 @@ static shoal_verdict decide(Report *report, const Study *study)
                                       : "are as close to the reference as the run's settings can deliver");
     if (view->failed > 0)
         APPEND(report->reason, "; the rest failed, in the run and in the reference");
+    if (view->error_count > 0 && view->errors[0].share > SLIGHT)
+        APPEND(report->reason, ". But along the whole path, %s is off by %.0f%% of its range",
+               view->errors[0].what, 100 * view->errors[0].share);
     return SHOAL_PASS;
 }
 

@@ -16,10 +16,58 @@ static void add_case(shoal_validation *view, const shoal_comparison *result)
         view->worst[at] = *result;
 }
 
+/* Numbers the components, and after them the summaries. -1 for a value that is neither. */
+static int64_t quantity_of(const Study *study, int64_t index)
+{
+    const Value value = row_value(study, index);
+    if (value.kind != VALUE_SUMMARY)
+        return value.component;
+    return is_peak_time(&study->plan->summaries[value.number]) ? -1 : study->components + value.number;
+}
+
+/* Makes room for an error in the list, which holds each quantity once. Returns its place, or -1. */
+static int place_error(Report *report, int64_t quantity, double share)
+{
+    shoal_validation *view = &report->view;
+    int at = 0;
+    while (at < view->error_count && report->erring[at] != quantity)
+        at++;
+    if (at == view->error_count && at < SHOAL_VALIDATION_CASES)
+        view->errors[view->error_count++].share = -1;
+    at -= at == SHOAL_VALIDATION_CASES;
+    if (share <= view->errors[at].share)
+        return -1;
+    for (; at > 0 && share > view->errors[at - 1].share; at--) {
+        view->errors[at] = view->errors[at - 1];
+        report->erring[at] = report->erring[at - 1];
+    }
+    report->erring[at] = quantity;
+    return at;
+}
+
+/* `reference` is that of the whole path, whichever comparison gave the verdict. */
+static void add_errors(Report *report, const Study *study, const SampledTrajectory *trajectory,
+                       const Solution *reference)
+{
+    for (int64_t i = 0; i < study->layout.size && reference->scales; i++) {
+        const double error = fabs(trajectory->archived[i] - reference->values[i]),
+                     share = error / reference->scales[i];
+        const int64_t quantity = trajectory->compared[i] && isfinite(share) ? quantity_of(study, i) : -1;
+        const int at = quantity < 0 ? -1 : place_error(report, quantity, share);
+        if (at < 0)
+            continue;
+        shoal_comparison value;
+        row_describe(study, trajectory, i, &value);
+        shoal_path_error *entry = &report->view.errors[at];
+        *entry = (shoal_path_error){value.trajectory, value.agent, "", value.time, error, share};
+        memcpy(entry->what, value.what, sizeof entry->what);
+    }
+}
+
 /* Whether the reference breaks down at about the same time. Fixed steps take a while to overflow. */
 static bool confirms(const Study *study, const SampledTrajectory *trajectory, const Solution *reference)
 {
-    const double leeway = 0.05 * reference->reached + 32 * study->plan->dt;
+    const double leeway = FAILURE_LEEWAY * reference->reached + STEPS_TO_OVERFLOW * study->plan->dt;
     return reference->ending == BROKEN &&
            fabs(trajectory->t_end - reference->reached) <= leeway + 1e-9 * trajectory->span;
 }
@@ -58,7 +106,7 @@ static void add_total_changes(Report *report, const Study *study, const SampledT
 static bool add_convergence(Report *report, Study *study, SampledTrajectory *trajectory,
                             const Solution *reference)
 {
-    const int64_t work = study->work;
+    const double work = study->work;
     Solution solutions[REFINEMENTS];
     for (int level = 0; level < REFINEMENTS; level++) {
         const Scheme scheme = scheme_refined(study, trajectory, 1 << 2 * level);
@@ -67,9 +115,7 @@ static bool add_convergence(Report *report, Study *study, SampledTrajectory *tra
             !solve(study, trajectory, &scheme, &solutions[level]))
             return false;
     }
-    /* This has a budget of its own, so that it does not shrink the sample. */
     report->refined_work += study->work - work;
-    study->work = work;
     report->refined_trajectories++;
     for (int64_t i = 0; i < study->layout.t_end; i++) {
         bool usable =
@@ -97,24 +143,27 @@ bool report_add(Report *report, Study *study, SampledTrajectory *trajectory, con
     report->obstacles[verdict->obstacle]++;
     if (verdict->values > 0)
         add_case(view, &verdict->worst);
-    if (verdict->outcome == SHOAL_FAIL) {
+    add_errors(report, study, trajectory, &verdict->reference);
+    const double step = scheme_run_step(study, trajectory);
+    if (verdict->obstacle == OBSTACLE_SENSITIVE &&
+        (report->shortest_step == 0 || step < report->shortest_step))
+        report->shortest_step = step;
+    if (verdict->outcome == SHOAL_FAIL)
         view->wrong++;
-    } else if (trajectory_failed(trajectory)) {
-        add_failure(view, study, trajectory, &verdict->reference);
-    } else if (verdict->outcome == SHOAL_INCONCLUSIVE) {
+    else if (verdict->outcome == SHOAL_INCONCLUSIVE)
         view->undecided++;
-    } else {
+    else if (trajectory_failed(trajectory))
+        add_failure(view, study, trajectory, &verdict->reference);
+    else
         view->passed++;
-        if (verdict->inaccuracy.fraction > report->inaccuracy.fraction)
-            report->inaccuracy = verdict->inaccuracy;
-    }
     if (trajectory_failed(trajectory))
         return true;
     if (study->plan->agents > 0)
         add_total_changes(report, study, trajectory);
-    const bool affordable = report->refined_work <= study->options.max_work / 8;
+    const double work =
+        report->refined_work + scheme_refined_work(study, trajectory, (1 << 2 * REFINEMENTS) / 3);
     if (study->plan->noises > 0 && verdict->reference.scales &&
-        report->refined_trajectories < REFINED_TRAJECTORIES && affordable)
+        report->refined_trajectories < REFINED_TRAJECTORIES && work <= (double)study->options.max_work)
         return add_convergence(report, study, trajectory, &verdict->reference);
     return true;
 }

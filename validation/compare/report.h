@@ -12,12 +12,14 @@ typedef struct Report {
     double total_changes[SHOAL_MAX_STATES];
 
     int64_t obstacles[OBSTACLES];
-    Inaccuracy inaccuracy; /* among the trajectories that passed */
-    int64_t stiff;         /* trajectories whose reference was implicit */
+    double shortest_step; /* of the mean steps of the trajectories in which errors grow too much */
+    int64_t erring[SHOAL_VALIDATION_CASES]; /* the quantity of each of the view's `errors` */
+    int64_t stiff;                          /* trajectories whose reference was implicit */
 
     /* Sums of squares for the convergence under white noise. */
     double from_archive[REFINEMENTS], from_coarser[REFINEMENTS];
-    int64_t refined_values, refined_trajectories, refined_work;
+    int64_t refined_values, refined_trajectories;
+    double refined_work;
 } Report;
 
 /* Adds a trajectory. On a network this measures the change of each state's total; under white noise, the

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { DEFAULT_SAMPLE = 100, COSTLIEST = 4, FAILED = 4, CHUNK = 1 << 16 };
+enum { CHUNK = 1 << 16 };
 
 typedef struct Candidate {
     int64_t row;
@@ -43,17 +43,23 @@ static int by_falling_rank(const void *left, const void *right)
                               : (a->row > b->row) - (a->row < b->row);
 }
 
-static void append(Sample *sample, Best *best)
+static void add_row(Sample *sample, const Best *best, int64_t i)
 {
-    const int64_t earlier = sample->count;
-    qsort(best->heap, (size_t)best->count, sizeof(Candidate), by_falling_rank);
-    for (int64_t i = 0; i < best->count; i++) {
-        bool present = false;
-        for (int64_t j = 0; j < earlier; j++)
-            present = present || sample->rows[j] == best->heap[i].row;
-        if (!present)
-            sample->rows[sample->count++] = best->heap[i].row;
-    }
+    bool present = i >= best->count;
+    for (int64_t j = 0; j < sample->count && j < (int64_t)3 * SUSPECTS && !present; j++)
+        present = sample->rows[j] == best->heap[i].row;
+    if (!present)
+        sample->rows[sample->count++] = best->heap[i].row;
+}
+
+/* The lists take turns, so that a sample which its work cuts short has some of each. */
+static void merge(Sample *sample, Best *const lists[3])
+{
+    for (int k = 0; k < 3; k++)
+        qsort(lists[k]->heap, (size_t)lists[k]->count, sizeof(Candidate), by_falling_rank);
+    for (int64_t i = 0; i < SUSPECTS || i < lists[2]->count; i++)
+        for (int k = 0; k < 3; k++)
+            add_row(sample, lists[k], i);
 }
 
 typedef struct Choice {
@@ -105,25 +111,22 @@ bool sample_choose(Study *study, Arena *arena, Sample *sample)
     const int64_t rows = study->plan->count, asked = study->options.sample;
     const bool all = asked >= rows;
     const int64_t drawn = all ? 0 : asked > 0 ? asked : DEFAULT_SAMPLE;
-    Choice choice = {best_create(arena, COSTLIEST),
-                     best_create(arena, FAILED),
+    Choice choice = {best_create(arena, SUSPECTS),
+                     best_create(arena, SUSPECTS),
                      best_create(arena, drawn),
                      arena_take(arena, CHUNK, sizeof(uint8_t)),
                      arena_take(arena, CHUNK, sizeof(int64_t)),
                      arena_take(arena, CHUNK, sizeof(int64_t))};
-    *sample = (Sample){.rows = arena_take(arena, COSTLIEST + FAILED + drawn, sizeof(int64_t))};
+    *sample = (Sample){.rows = arena_take(arena, (int64_t)2 * SUSPECTS + drawn, sizeof(int64_t))};
     if (!study_check_arena(study, arena))
         return false;
     for (int64_t first = 0; first < rows; first += CHUNK)
         if (!consider_chunk(study, &choice, first, rows - first < CHUNK ? rows - first : CHUNK, sample))
             return false;
     if (all) {
-        *sample = (Sample){NULL, rows, rows, sample->pending};
+        *sample = (Sample){NULL, rows, sample->pending};
         return true;
     }
-    append(sample, &choice.costliest);
-    append(sample, &choice.failed);
-    sample->required = sample->count;
-    append(sample, &choice.random);
+    merge(sample, (Best *[]){&choice.costliest, &choice.failed, &choice.random});
     return true;
 }

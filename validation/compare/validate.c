@@ -1,10 +1,9 @@
 /* The entry point: restores the run's settings, and goes through the sample. */
 #include "compare/report.h"
+#include "reference/pulses.h"
 #include "row.h"
 
 #include <stdlib.h>
-
-static const int64_t DEFAULT_MAX_WORK = 10000000;
 
 static bool take_options(Study *study, const shoal_validation_options *options)
 {
@@ -15,7 +14,12 @@ static bool take_options(Study *study, const shoal_validation_options *options)
     if (study->options.reference != SHOAL_CVODE && study->options.reference != SHOAL_ARKODE)
         return study_fail(study, SHOAL_ERROR_USAGE, "the reference is neither CVODE nor ARKODE");
     if (study->options.max_work == 0)
-        study->options.max_work = DEFAULT_MAX_WORK;
+        study->options.max_work = (int64_t)DEFAULT_MAX_WORK;
+    const double scale =
+        study->options.sample > 0 ? INFINITY : fmax((double)study->options.max_work / DEFAULT_MAX_WORK, 1);
+    study->work_limit = scale * TOTAL_WORK * DEFAULT_MAX_WORK;
+    study->started = study->reported = study_clock();
+    study->deadline = study->started + scale * TOTAL_SECONDS;
     return true;
 }
 
@@ -25,12 +29,21 @@ static bool restore_traced(Study *study, const shoal_model *model)
     const bool opaque = options && strstr(options, "\nopaque");
     const char *version = shoal_archive_attribute(study->archive, "library_version");
     study->ignored_switches = opaque || (version && strncmp(version, "0.1.", 4) == 0);
-    int64_t operations = 0, entries = 0;
-    return study_check(study, shoal_model_trace(model, &study->obstacle, &operations, &entries)) &&
-           study_check(study, shoal_solver_create(model, &study->traced)) &&
+    return study_check(study, shoal_solver_create(model, &study->traced)) &&
            study_check(study, shoal_archive_restore(study->archive, study->traced)) &&
            study_check(study, shoal_solver_set_opaque(study->traced, false)) &&
            study_check(study, shoal_solver_set_precision(study->traced, SHOAL_F64));
+}
+
+/* The operations of an opaque model are not known. It is taken to have as many as SUNDIALS adds. */
+static bool trace(Study *study, const shoal_model *model)
+{
+    int64_t operations = 0, entries = 0;
+    if (!study_check(study, shoal_model_trace(model, &study->obstacle, &operations, &entries)))
+        return false;
+    const double overhead = CALL_OPERATIONS + STATE_OPERATIONS * (double)study->states;
+    study->call_cost = (overhead + (study->obstacle ? overhead : (double)operations)) / CALL_OPERATIONS;
+    return true;
 }
 
 static bool restore(Study *study, const shoal_model *model)
@@ -47,16 +60,17 @@ static bool restore(Study *study, const shoal_model *model)
     study->agents = study->plan->agents > 0 ? study->plan->agents : 1;
     study->direction = study->plan->t1 < study->plan->t0 ? -1 : 1;
     study->epsilon = study->plan->precision == SHOAL_F32 ? FLT_EPSILON : DBL_EPSILON;
-    return restore_traced(study, model);
+    return trace(study, model) && restore_traced(study, model);
 }
 
-static void check_row(Study *study, int64_t row, Report *report)
+static void check_row(Study *study, int64_t row, int64_t sample_size, Report *report)
 {
     SampledTrajectory trajectory;
     if (trajectory_load(study, row, &trajectory) && trajectory.status != SHOAL_PENDING) {
         Verdict verdict = {.outcome = SHOAL_FAIL, .values = 1};
         if (trajectory_inputs_agree(study, &trajectory, &verdict.worst) &&
-            observed_agrees(study, &trajectory, &verdict.worst) && study->code == SHOAL_OK)
+            observed_agrees(study, &trajectory, &verdict.worst) && study->code == SHOAL_OK &&
+            pulses_find(study, &trajectory, sample_size))
             check_trajectory(study, &trajectory, &verdict);
         if (study->code == SHOAL_OK)
             report_add(report, study, &trajectory, &verdict);
@@ -64,16 +78,25 @@ static void check_row(Study *study, int64_t row, Report *report)
     arena_free(&trajectory.arena);
 }
 
+/* A sample that the user did not size takes as many trajectories as its work pays for. */
+static int64_t affordable_size(const Study *study, const Sample *sample, double work)
+{
+    if (study->options.sample > 0)
+        return sample->count;
+    const double by_work = work / (SAMPLE_WORK * (double)study->options.max_work);
+    const double by_time = 2 * (study_clock() - study->started) / (study->deadline - study->started);
+    const double size = study_out_of_work(study) ? 0 : ceil((double)study->done / fmax(by_work, by_time));
+    return (int64_t)fmax((double)study->done, fmin(size, (double)sample->count));
+}
+
 static void check_sample(Study *study, const Sample *sample, Report *report)
 {
-    const shoal_validation_options *options = &study->options;
-    for (int64_t i = 0; i < sample->count && study->code == SHOAL_OK; i++) {
-        /* A sample that the user did not size ends when it has cost as much as one integration may. */
-        if (options->sample == 0 && i > 0 && study->work > options->max_work * (i < sample->required ? 4 : 1))
-            break;
-        check_row(study, sample->rows ? sample->rows[i] : i, report);
-        if (options->progress && options->progress(i + 1, sample->count, options->user))
-            study_fail(study, SHOAL_CANCELLED, "validation was cancelled");
+    study->expected = sample->count;
+    while (study->done < study->expected && study->code == SHOAL_OK) {
+        check_row(study, sample->rows ? sample->rows[study->done] : study->done, sample->count, report);
+        study->done++;
+        study->expected = affordable_size(study, sample, study->work - report->refined_work);
+        study_report_progress(study);
     }
 }
 

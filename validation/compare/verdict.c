@@ -5,15 +5,19 @@
 #include "compare/comparison.h"
 #include "row.h"
 
-/* In tolerances. Above the first, an allowance could hide a mistake, so the piecewise comparison is run too.
- * Above the second, the value counts as undecided until that comparison decides it. */
-static const double WIDE_ALLOWANCE = 50, USELESS_ALLOWANCE = 1e4;
+bool keeps_whole_state(const Study *study)
+{
+    int64_t states = 0;
+    for (int64_t c = 0; c < study->plan->component_count; c++)
+        states += study->plan->components[c] < study->states;
+    return states == study->states;
+}
 
 /* Whether the archive holds a complete state before the end, from which the reference could restart. */
 static bool has_restart_points(const Study *study, const SampledTrajectory *trajectory)
 {
     const shoal_plan *plan = study->plan;
-    for (int64_t e = 0; e < study->events; e++)
+    for (int64_t e = 0; e < study->events && plan->noises == 0; e++)
         if (plan->events[e].records > 0 && trajectory->compared[row_record(study, e, 0)])
             return true;
     bool inside = false;
@@ -21,18 +25,7 @@ static bool has_restart_points(const Study *study, const SampledTrajectory *traj
         const double t = study_elapsed(study, plan->times[k]);
         inside = inside || (t > 0 && t < trajectory->t_end);
     }
-    int64_t states = 0;
-    for (int64_t c = 0; c < plan->component_count; c++)
-        states += plan->components[c] < study->states;
-    return inside && states == study->states;
-}
-
-/* Whether the allowance exceeds `multiple` tolerances or, in a run without any, `part` of the range. */
-static bool spread_exceeds(const Comparison *comparison, int64_t i, double multiple, double part)
-{
-    return comparison->spread[i] > (study_has_tolerance(comparison->study)
-                                        ? multiple * comparison->reference.tolerances[i]
-                                        : part * comparison->reference.scales[i]);
+    return inside && keeps_whole_state(study);
 }
 
 /* What the comparison over the whole span says about a value. */
@@ -40,11 +33,11 @@ typedef enum Decision { PASSED, PASSED_LOOSELY, UNDECIDED, FAILED } Decision;
 
 static Decision decision_at(const Comparison *whole, int64_t i)
 {
-    if (whole->verdict[i] == SHOAL_INCONCLUSIVE || spread_exceeds(whole, i, USELESS_ALLOWANCE, LOOSE))
-        return UNDECIDED;
-    if (whole->verdict[i] == SHOAL_FAIL)
-        return FAILED;
-    return spread_exceeds(whole, i, WIDE_ALLOWANCE, CLOSE) ? PASSED_LOOSELY : PASSED;
+    if (whole->verdict[i] != SHOAL_PASS)
+        return whole->verdict[i] == SHOAL_FAIL ? FAILED : UNDECIDED;
+    const double loose = study_has_tolerance(whole->study) ? PIECEWISE_ABOVE * whole->reference.tolerances[i]
+                                                           : SLIGHT * whole->reference.scales[i];
+    return whole->spread[i] > loose ? PASSED_LOOSELY : PASSED;
 }
 
 static Decision worst_decision(const Comparison *whole)
@@ -77,28 +70,14 @@ static shoal_comparison result_at(const Comparison *comparison, int64_t i)
 }
 
 /* Chooses the comparison that decides a value. A failure in the piecewise one always counts. A pass in it
- * counts only if the comparison over the whole span left the value undecided. */
+ * counts only if the comparison over the whole span left the value undecided, or passed it loosely. */
 static const Comparison *deciding(const Comparison *whole, const Comparison *pieces, int64_t i)
 {
     if (!pieces)
         return whole;
     if (pieces->verdict[i] == SHOAL_INCONCLUSIVE)
         return whole->verdict[i] == SHOAL_INCONCLUSIVE ? pieces : whole;
-    return pieces->verdict[i] == SHOAL_FAIL || decision_at(whole, i) == UNDECIDED ? pieces : whole;
-}
-
-/* Whether a state's error is large beside every state, which only an absolute tolerance can allow. */
-static bool exceeds_solution(const Comparison *comparison, int64_t i)
-{
-    const Study *study = comparison->study;
-    if (i >= study->layout.t_end || study->plan->noises > 0 ||
-        error_at(comparison, i) <= LOOSE * comparison->reference.scales[i] ||
-        row_value(study, i).component >= study->states)
-        return false;
-    double widest = 0;
-    for (int64_t c = 0; c < study->states; c++)
-        widest = fmax(widest, comparison->reference.scales[study->layout.end + c]);
-    return widest > 0 && error_at(comparison, i) > LOOSE * widest;
+    return pieces->verdict[i] == SHOAL_FAIL || decision_at(whole, i) != PASSED ? pieces : whole;
 }
 
 /* What leaves a value undecided, even if it is within its allowance. */
@@ -113,22 +92,21 @@ static Obstacle obstacle_at(const Comparison *comparison, int64_t i)
     if (error_at(comparison, i) >
         MISSED_PULSE * comparison->amplification * comparison->reference.tolerances[i])
         return OBSTACLE_PULSE;
-    if (comparison->verdict[i] == SHOAL_INCONCLUSIVE)
-        return comparison->exhausted > 0 && isnan(comparison->spread[i]) ? OBSTACLE_WORK : OBSTACLE_SENSITIVE;
-    if (must_be_exact(study->plan) && i < study->layout.t_end && error_at(comparison, i) > 0)
-        return OBSTACLE_ROUNDING;
-    return exceeds_solution(comparison, i) ? OBSTACLE_TOLERANCE : OBSTACLE_NONE;
+    if (comparison->verdict[i] == SHOAL_PASS)
+        return must_be_exact(study->plan) && i < study->layout.t_end && error_at(comparison, i) > 0
+                   ? OBSTACLE_ROUNDING
+                   : OBSTACLE_NONE;
+    if (error_at(comparison, i) <= FREE_TOLERANCES * comparison->reference.tolerances[i])
+        return OBSTACLE_TOLERANCE;
+    const bool unfinished =
+        study_out_of_work(study) || (comparison->exhausted > 0 && isnan(comparison->spread[i]));
+    return unfinished ? OBSTACLE_WORK : OBSTACLE_SENSITIVE;
 }
 
-static void note_inaccuracy(const Comparison *comparison, int64_t i, Inaccuracy *largest)
+static bool is_far_off(const Comparison *comparison, int64_t i)
 {
-    const double scale = comparison->reference.scales[i], error = error_at(comparison, i),
-                 fraction = error / scale;
-    const bool slight = error <= CLOSE * fabs(comparison->reference.values[i]);
-    if (scale > 0 && !slight && fraction > fmax(CLOSE, largest->fraction)) {
-        largest->fraction = fraction;
-        row_describe(comparison->study, comparison->trajectory, i, &largest->value);
-    }
+    const double range = comparison->reference.scales[i];
+    return has_value(&comparison->reference, i) && range > 0 && error_at(comparison, i) > WIDE * range;
 }
 
 static void give_verdict(const Comparison *whole, const Comparison *pieces, Verdict *verdict)
@@ -140,14 +118,13 @@ static void give_verdict(const Comparison *whole, const Comparison *pieces, Verd
             continue;
         const Comparison *comparison = deciding(whole, pieces, i);
         const Obstacle obstacle = obstacle_at(comparison, i);
-        /* Next to a failure, nothing can be decided. */
-        if (obstacle != OBSTACLE_NONE && trajectory_failed(whole->trajectory))
+        /* Next to a failure little can be decided, so only a large error stands in the way. */
+        if (obstacle != OBSTACLE_NONE && trajectory_failed(whole->trajectory) && !is_far_off(comparison, i))
             continue;
         shoal_comparison result = result_at(comparison, i);
         if (obstacle != OBSTACLE_NONE)
             result.verdict = SHOAL_INCONCLUSIVE;
         verdict->values++;
-        note_inaccuracy(comparison, i, &verdict->inaccuracy);
         if (worst < 0 || result_worse(&result, &verdict->worst)) {
             worst = i;
             verdict->worst = result;
@@ -166,7 +143,8 @@ bool check_trajectory(Study *study, SampledTrajectory *trajectory, Verdict *verd
         return false;
     const Decision decision = worst_decision(&whole);
     const bool again = (decision == PASSED_LOOSELY || decision == UNDECIDED) &&
-                       whole.reference.ending != EXHAUSTED && has_restart_points(study, trajectory);
+                       whole.reference.ending != EXHAUSTED && !study_out_of_work(study) &&
+                       has_restart_points(study, trajectory);
     if (again && !compare_trajectory(study, trajectory, true, &pieces))
         return false;
     *verdict = (Verdict){.piecewise = again && decision == UNDECIDED,

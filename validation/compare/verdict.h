@@ -7,8 +7,8 @@
 /* Why a value could not be decided. */
 typedef enum Obstacle {
     OBSTACLE_NONE,
-    OBSTACLE_SENSITIVE, /* errors that the settings allow grow as large as the solution */
-    OBSTACLE_TOLERANCE, /* the tolerance itself is that large */
+    OBSTACLE_SENSITIVE, /* errors that the settings allow grow too large to show a wrong value */
+    OBSTACLE_TOLERANCE, /* the tolerance itself is as large as a component */
     OBSTACLE_PULSE,     /* long steps explain the error, but the tolerance does not */
     OBSTACLE_BROKEN,    /* the reference broke down */
     OBSTACLE_WORK,
@@ -17,19 +17,12 @@ typedef enum Obstacle {
     OBSTACLES
 } Obstacle;
 
-/* The largest error as a fraction of its quantity's range, or 0 if none is worth telling. */
-typedef struct Inaccuracy {
-    double fraction;
-    shoal_comparison value;
-} Inaccuracy;
-
 typedef struct Verdict {
     shoal_verdict outcome;
     Obstacle obstacle;
     int64_t values;
     shoal_comparison worst; /* if there are values */
-    Inaccuracy inaccuracy;
-    bool piecewise; /* the comparison over the whole span could not decide */
+    bool piecewise;         /* the comparison over the whole span could not decide */
 
     /* The reference over the whole span, and its method. Its rows are in the trajectory's arena. */
     Solution reference;
@@ -37,6 +30,9 @@ typedef struct Verdict {
 } Verdict;
 
 bool check_trajectory(Study *study, SampledTrajectory *trajectory, Verdict *verdict);
+
+/* Whether the archive keeps every state, so that the reference can restart from a save. */
+bool keeps_whole_state(const Study *study);
 
 /* Whether `a` is the worse case: by its verdict, then by the share of the allowance that it takes. */
 bool result_worse(const shoal_comparison *a, const shoal_comparison *b);

@@ -18,7 +18,7 @@ static ARKODE_ERKTableID explicit_table(const Scheme *scheme)
         return fifth[scheme->variant % 3];
     if (scheme->order < 5)
         return ARKODE_ZONNEVELD_5_3_4; /* advances as the classical method does */
-    return scheme->order == 6 ? ARKODE_VERNER_8_5_6 : ARKODE_FEHLBERG_13_7_8;
+    return scheme->order < 8 ? ARKODE_VERNER_8_5_6 : ARKODE_FEHLBERG_13_7_8;
 }
 
 static ARKODE_DIRKTableID implicit_table(const Scheme *scheme)
@@ -31,16 +31,18 @@ static ARKODE_DIRKTableID implicit_table(const Scheme *scheme)
     return other ? ARKODE_KVAERNO_7_4_5 : ARKODE_ARK548L2SAb_DIRK_8_4_5;
 }
 
+/* It claims order two, or SUNDIALS 6 would interpolate with a constant. */
 static bool attach_euler(Solver *solver)
 {
     sunrealtype zero = 0, one = 1;
-    ARKodeButcherTable table = ARKodeButcherTable_Create(1, 1, 0, &zero, &zero, &one, NULL);
-    const bool attached = table && ARKStepSetTables(solver->memory, 1, 0, NULL, table) == 0;
+    ARKodeButcherTable table = ARKodeButcherTable_Create(1, 2, 0, &zero, &zero, &one, NULL);
+    const bool attached = table && ARKStepSetTables(solver->memory, 2, 0, NULL, table) == 0;
     ARKodeButcherTable_Free(table);
     return attached;
 }
 
-/* Hermite interpolation calls the model, which multiplies a stiff component's error by the stiffness. */
+/* Hermite interpolation calls the model, which multiplies a stiff component's error by the stiffness.
+ * Lagrange's multiplies rounding errors where the steps grow fast. */
 static bool attach_method(Solver *solver)
 {
     const Scheme *scheme = solver->system->scheme;
@@ -49,8 +51,8 @@ static bool attach_method(Solver *solver)
         return ARKStepSetTableNum(memory, implicit_table(scheme), ARKODE_ERK_NONE) == 0 &&
                ARK(SetLinearSolver)(memory, solver->linear, solver->matrix) == 0 &&
                ARK(SetMaxNonlinIters)(memory, scheme->dt > 0 ? 50 : 4) == 0 &&
-               ARK(SetMaxConvFails)(memory, SOLVER_RETRIES) == 0 &&
-               ARK(SetInterpolantType)(memory, ARK_INTERP_LAGRANGE) == 0;
+               ARK(SetMaxConvFails)(memory, SOLVER_RETRIES) == 0 && ARK(SetMaxFirstGrowth)(memory, 4) == 0 &&
+               ARK(SetMaxGrowth)(memory, 4) == 0 && ARK(SetInterpolantType)(memory, ARK_INTERP_LAGRANGE) == 0;
     if (scheme->order == 1)
         return attach_euler(solver);
     return ARKStepSetTableNum(memory, ARKODE_DIRK_NONE, explicit_table(scheme)) == 0;
@@ -102,13 +104,16 @@ static bool restart(Solver *solver, double first_step)
     const double dt = solver->system->scheme->dt;
     return ARKStepReInit(solver->memory, slope_if(solver, STEP_EXPLICIT), slope_if(solver, STEP_IMPLICIT),
                          solver->t, solver->y) == 0 &&
-           (dt > 0 ? ARK(SetFixedStep)(solver->memory, dt) : ARK(SetInitStep)(solver->memory, first_step)) ==
-               0 &&
+           (dt > 0 ? ARK(SetFixedStep)(solver->memory, first_step)
+                   : ARK(SetInitStep)(solver->memory, first_step)) == 0 &&
            ARK(SetStopTime)(solver->memory, solver->system->end) == 0;
 }
 
 static Advance evolve(Solver *solver, double target, bool interpolating, double *t, int *crossed)
 {
+    const double dt = solver->system->scheme->dt;
+    if (dt > 0 && solver->stepped && ARK(SetFixedStep)(solver->memory, dt) != 0)
+        return BROKE_DOWN;
     const int flag =
         ARK(Evolve)(solver->memory, target, solver->y, t, interpolating ? ARK_NORMAL : ARK_ONE_STEP);
     if (flag == ARK_ROOT_RETURN && ARK(GetRootInfo)(solver->memory, crossed) == 0)

@@ -13,6 +13,7 @@ typedef struct EventTally {
     double latest, gap; /* when it last fired, and how long after the time before; NaN until then */
     double first_gap;   /* of the present run of shrinking gaps */
     int shrinking;      /* the length of that run */
+    bool moved_away;    /* by the handler, from the latest root */
 } EventTally;
 
 typedef struct SummaryTally {
@@ -44,10 +45,15 @@ typedef struct Driver {
     /* The selected agent. */
     double t, *y;
     double t_before, y_before[SHOAL_MAX_STATES]; /* where the latest advance began */
+    double t_restart;                            /* the latest from the archive */
     int64_t next_save, next_observation;
     int stalls;  /* advances in a row that moved nothing */
     bool jumped; /* a handler has just changed the state */
     bool stopped;
+
+    /* Under white noise, the run knows the values being stored only to within the noise of one step: those at
+     * an event, which it puts on the event's surface, and extrema. */
+    bool within_a_step;
 
     ScheduleTally schedule;
     EventTally events[SHOAL_MAX_EVENTS];
@@ -61,8 +67,8 @@ typedef struct Driver {
 /* Updates the magnitudes and ranges after the selected agent has moved from `before` in `interval`. */
 void error_weights_update(Driver *driver, const double *before, double interval);
 
-/* The run's tolerance for a state of the selected agent, now. */
-double state_tolerance(const Driver *driver, int64_t state);
+/* The run's tolerance for each state of the selected agent, at a time in the latest advance. */
+void state_tolerances(Driver *driver, double t, const double *y, double *tolerances);
 
 /* The tolerance of a component at its largest so far. */
 double summary_tolerance(Driver *driver, int64_t component);
@@ -82,6 +88,12 @@ void events_begin(Driver *driver);
 
 /* Counts, records and handles the events that fire now. Returns whether the integrator must start anew. */
 bool events_fire(Driver *driver, const int *crossed);
+
+/* Call this after an advance that found no root. */
+void events_rearm(Driver *driver);
+
+/* Under white noise: stores the state at the time of each archived record that the latest advance passed. */
+void events_follow_archive(Driver *driver);
 
 /* Call these around the actions of one instant. The first fills `g` for the second. */
 void events_before_action(Driver *driver, double *g);

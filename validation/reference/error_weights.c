@@ -4,18 +4,22 @@
 static void widen_ranges(Driver *driver, const double *values, int64_t count)
 {
     for (int64_t c = 0; c < count; c++) {
+        if (!isfinite(values[c]))
+            continue;
         driver->low[c] = values[c] < driver->low[c] ? values[c] : driver->low[c];
         driver->high[c] = values[c] > driver->high[c] ? values[c] : driver->high[c];
     }
 }
 
-/* A component's range. For one that is nearly constant, a thousandth of its size stands in. */
+/* A component's range. For one that is nearly constant, a share of its magnitude stands in. For a conserved
+ * observable, what the ranges of the states would do to it does. */
 static double scale_of(const Driver *driver, int64_t c)
 {
-    const double peak = fmax(fabs(driver->low[c]), fabs(driver->high[c]));
-    return driver->low[c] > driver->high[c]
-               ? 0
-               : fmax(fmax(driver->high[c] - driver->low[c], 1e-3 * peak), driver->sensitivity[c]);
+    const double peak = fmax(fabs(driver->low[c]), fabs(driver->high[c])),
+                 range = driver->high[c] - driver->low[c];
+    if (range < 0)
+        return 0;
+    return fmax(range < SLIGHT * driver->sensitivity[c] ? driver->sensitivity[c] : range, LEAST_RANGE * peak);
 }
 
 /* The run's error test takes |y| at both ends of a step, so it is not small where y crosses zero. This
@@ -31,10 +35,15 @@ void error_weights_update(Driver *driver, const double *before, double interval)
         driver->recent[first + i] = recent;
         driver->magnitudes[first + i] = fmax(recent, ahead * fabs(driver->y[i] - before[i]));
     }
-    widen_ranges(driver, driver->y, n);
+    double components[MAX_COMPONENTS];
+    copy(components, driver->y, n);
+    const bool observed = driver->solution->tolerances && interval > 0;
+    if (observed)
+        system_observe(&driver->system, driver->t, components);
+    widen_ranges(driver, components, observed ? driver->study->components : n);
 }
 
-double state_tolerance(const Driver *driver, int64_t state)
+static double state_tolerance(const Driver *driver, int64_t state)
 {
     const double magnitude = driver->magnitudes[driver->system.agent * driver->study->states + state];
     return driver->trajectory->atol[state] +
@@ -62,8 +71,9 @@ static void measure_observables(Driver *driver, double t, const double *componen
         }
     }
     for (int64_t c = n; c < count; c++)
-        driver->sensitivity[c] = fmax(driver->sensitivity[c],
-                                      fmin(sensitivity[c], 1e3 * scale_of(driver, c) + 1e3 * tolerances[c]));
+        driver->sensitivity[c] =
+            fmax(driver->sensitivity[c],
+                 fmin(sensitivity[c], (scale_of(driver, c) + tolerances[c]) / LEAST_RANGE));
 }
 
 /* Adds to `tolerances` what one step's noise does to each state. With `second_order`, adds instead how much
@@ -85,13 +95,32 @@ static void allow_for_noise(Driver *driver, double t, const double *y, bool seco
     }
 }
 
+/* Under white noise, steps do not end at switches. All through a step that has one, the state is off by up to
+ * the step times the jump of the slope. */
+static void allow_for_switches(Driver *driver, double t, const double *y, double *tolerances)
+{
+    const double h = scheme_run_step(driver->study, driver->trajectory);
+    double before[SHOAL_MAX_STATES], after[SHOAL_MAX_STATES];
+    if (driver->study->plan->noises > 0 && system_slope(&driver->system, t - h, y, before) &&
+        system_slope(&driver->system, t + h, y, after))
+        for (int64_t i = 0; i < driver->study->states; i++)
+            tolerances[i] += h * fabs(after[i] - before[i]);
+}
+
+void state_tolerances(Driver *driver, double t, const double *y, double *tolerances)
+{
+    for (int64_t i = 0; i < driver->study->states; i++)
+        tolerances[i] = fmax(state_tolerance(driver, i), driver->trajectory->rtol * fabs(y[i]));
+    if (t > 0) {
+        allow_for_noise(driver, t, y, !driver->within_a_step, tolerances);
+        allow_for_switches(driver, t, y, tolerances);
+    }
+}
+
 static void measure(Driver *driver, double t, const double *components, int64_t count, double *tolerances)
 {
     widen_ranges(driver, components, count);
-    for (int64_t i = 0; i < driver->study->states; i++)
-        tolerances[i] = fmax(state_tolerance(driver, i), driver->trajectory->rtol * fabs(components[i]));
-    if (t > 0)
-        allow_for_noise(driver, t, components, true, tolerances);
+    state_tolerances(driver, t, components, tolerances);
     if (count > driver->study->states)
         measure_observables(driver, t, components, tolerances);
 }
@@ -137,6 +166,22 @@ double summary_tolerance(Driver *driver, int64_t component)
                 driver->trajectory->rtol * fmax(-driver->low[component], driver->high[component]));
 }
 
+/* How large a value is, over about one step. Near 0 that is atol / rtol, or else a slight part of the range.
+ */
+static double magnitude_at(const Driver *driver, int64_t i)
+{
+    const Solution *solution = driver->solution;
+    return fmax(fabs(solution->values[i]), study_has_tolerance(driver->study)
+                                               ? solution->tolerances[i] / driver->trajectory->rtol
+                                               : SLIGHT / WIDE * solution->scales[i]);
+}
+
+/* Whether a range may be nothing but the reference's own error, as in a state that is exactly 0. */
+static bool is_lost(const Driver *driver, int64_t i, double widest)
+{
+    return driver->solution->scales[i] < SLIGHT * fmin(driver->solution->tolerances[i], widest);
+}
+
 void error_weights_finish(Driver *driver)
 {
     const Study *study = driver->study;
@@ -147,18 +192,24 @@ void error_weights_finish(Driver *driver)
         const int64_t c = study->plan->summaries[s].component;
         driver->low[c] = fmin(driver->low[c], driver->summaries[s].least);
         driver->high[c] = fmax(driver->high[c], driver->summaries[s].greatest);
+        driver->within_a_step =
+            driver->trajectory->status == SHOAL_STOPPED || !is_integral(&study->plan->summaries[s]);
         solution->tolerances[study->layout.summaries + s] = summary_tolerance(driver, c);
     }
-    /* Under white noise, a run that an event stops ends on the event's surface, within a step's noise of its
-     * path. */
-    if (driver->trajectory->status == SHOAL_STOPPED)
-        allow_for_noise(driver, driver->t, driver->y, false, solution->tolerances + study->layout.end);
+    double widest = 0;
+    for (int64_t c = 0; c < study->states; c++)
+        widest = fmax(widest, scale_of(driver, c));
     for (int64_t i = 0; i < study->layout.size; i++) {
         const Value value = row_value(study, i);
         if (value.kind == VALUE_T_END || value.kind == VALUE_EVENT_TIME)
             solution->scales[i] = time_scale(driver);
         else
             solution->scales[i] = value.component < 0 ? 0 : scale_of(driver, value.component);
+        const bool one_sign = value.component >= 0 && value.kind != VALUE_SUMMARY &&
+                              driver->low[value.component] * driver->high[value.component] >= 0;
+        solution->sizes[i] = one_sign ? magnitude_at(driver, i) : INFINITY;
+        if (is_lost(driver, i, widest))
+            solution->scales[i] = 0;
     }
     for (int64_t s = 0; s < study->plan->summary_count; s++)
         if (study->plan->summaries[s].statistic == SHOAL_INTEGRAL) {

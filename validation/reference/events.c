@@ -1,10 +1,6 @@
 /* What follows when SUNDIALS finds a root: counting, recording, the handler, and stopping. */
 #include "reference/driver.h"
 
-/* Events accumulate when this many gaps in a row have shrunk, by this much in all. */
-enum { SHRINKING_GAPS = 6 };
-static const double SHRINKAGE = 1e-5;
-
 void events_begin(Driver *driver)
 {
     for (int64_t e = 0; e < driver->study->events; e++)
@@ -39,6 +35,26 @@ static int64_t count_and_record(Driver *driver, int64_t e)
     return index;
 }
 
+void events_follow_archive(Driver *driver)
+{
+    const Study *study = driver->study;
+    double y[SHOAL_MAX_STATES];
+    driver->within_a_step = true;
+    for (int64_t e = 0; e < study->events && study->plan->noises > 0; e++) {
+        for (int64_t *record = &driver->events[e].count; *record < study->plan->events[e].records;
+             ++*record) {
+            const int64_t index = row_record(study, e, *record);
+            const double t = study_elapsed(study, driver->trajectory->archived[index]);
+            if (!(t <= driver->t + study_roundoff(study, driver->t)))
+                break;
+            driver->integrator->interpolate(driver->integrator, fmin(fmax(t, driver->t_before), driver->t),
+                                            y);
+            store_values(driver, index + 1, t, y, true);
+        }
+    }
+    driver->within_a_step = false;
+}
+
 /* Moves to the archive's time and state of this event, if they can be those of the same crossing. */
 static bool restart_from_record(Driver *driver, int64_t index)
 {
@@ -50,16 +66,32 @@ static bool restart_from_record(Driver *driver, int64_t index)
 }
 
 /* At a computed root the event function is tiny, but not zero. Unless the handler moves it away, that
- * residual is subtracted from now on. SUNDIALS then sees an exact zero, and does not find the root again. */
+ * residual is subtracted for a while. SUNDIALS then sees an exact zero, and does not find the root again. */
 static void disarm(Driver *driver, const double *signs, const double *before)
 {
     double after[SHOAL_MAX_EVENTS];
     System *system = &driver->system;
     fill(system->zeros, 0, driver->study->events);
     system_events(system, driver->t, driver->y, after);
-    for (int64_t e = 0; e < driver->study->events; e++)
-        if (signs[e] != 0 && fabs(after[e]) <= 2 * fabs(before[e]))
-            system->zeros[e] = after[e];
+    for (int64_t e = 0; e < driver->study->events; e++) {
+        if (signs[e] == 0)
+            continue;
+        driver->events[e].moved_away = fabs(after[e]) > 2 * fabs(before[e]) + 8 * system->grains[e];
+        system->zeros[e] = driver->events[e].moved_away ? 0 : after[e];
+    }
+}
+
+/* Residuals that stayed would add up, and move the root. */
+void events_rearm(Driver *driver)
+{
+    double g[SHOAL_MAX_EVENTS], *zeros = driver->system.zeros;
+    for (int64_t e = 0; e < driver->study->events; e++) {
+        if (zeros[e] == 0)
+            continue;
+        system_events(&driver->system, driver->t, driver->y, g);
+        if (fabs(g[e]) > 4 * fabs(zeros[e]) + 8 * driver->system.grains[e])
+            zeros[e] = 0;
+    }
 }
 
 static bool handle(Driver *driver, const double *signs, bool moved)
@@ -105,8 +137,10 @@ bool events_fire(Driver *driver, const int *crossed)
     int64_t recorded = -1;
     for (int64_t e = 0; e < driver->study->events; e++) {
         /* Rounding noise can give the root that has just been left once more. */
-        if (crossed[e] == 0 || driver->t - driver->events[e].latest <= 1000 * DBL_EPSILON * driver->t)
+        const bool again = driver->t - driver->events[e].latest <= 1000 * DBL_EPSILON * driver->t;
+        if (crossed[e] == 0 || (again && !driver->events[e].moved_away))
             continue;
+        driver->events[e].moved_away = false;
         if (accumulates(&driver->events[e], driver->t))
             driver->solution->ending = BROKEN;
         signs[e] = crossed[e];

@@ -31,7 +31,7 @@ bool games_play(Driver *driver, const Games *games, int64_t number)
                                    &rng);
     }
     /* A game costs a small part of a step of SUNDIALS. */
-    study->work += study->agents / 16 + 1;
+    study->work += (double)study->agents / 8 + 1;
     disturb(driver->states, study->agents * study->states, study->epsilon, &driver->seed);
     return true;
 }

@@ -17,6 +17,10 @@ struct Integrator {
     /* The state at a time that the latest advance passed. */
     void (*interpolate)(Integrator *integrator, double t, double *y);
 
+    /* The integral of a summary's state between two such times, by the stages of the step. NULL unless the
+     * steps are fixed and explicit: their error is then not that of a quadrature of the interpolant. */
+    double (*integral)(Integrator *integrator, int64_t summary, double from, double to);
+
     void (*destroy)(Integrator *integrator);
 };
 

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-/* Points of the path are fetched a window at a time. One counts as a few calls of the model. */
-enum { WINDOW = 256, POINT_WORK = 3 };
+/* Points of the path are fetched a window at a time. */
+enum { WINDOW = 256 };
 
 typedef struct Stepper {
     Integrator integrator;
@@ -19,7 +19,7 @@ static bool fetch(System *system, const double *times, int count, double *w)
 {
     Study *study = system->study;
     double absolute[WINDOW];
-    system->work += POINT_WORK * count;
+    study->work += BROWNIAN_CALLS * (double)(count * study->plan->noises);
     for (int i = 0; i < count; i++)
         absolute[i] = study_absolute(study, times[i]);
     return study_check(study, shoal_solver_get_brownian(study->solver, system->trajectory->index,
@@ -134,7 +134,7 @@ Integrator *noise_integrator(System *system)
         calloc(1, sizeof *stepper + WINDOW * (size_t)system->study->plan->noises * sizeof(double));
     if (!stepper)
         return NULL;
-    stepper->integrator = (Integrator){start, advance, interpolate, destroy};
+    stepper->integrator = (Integrator){start, advance, interpolate, NULL, destroy};
     stepper->system = system;
     return &stepper->integrator;
 }

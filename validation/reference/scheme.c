@@ -1,15 +1,19 @@
 #include "reference/scheme.h"
 
-enum { CONTROL_RUNS = 16, COARSE_RUNS = 6, FINEST_NOISE = 16, LEAST_STEPS = 1000 };
+/* A failed trajectory often cannot be finished at all, so it gets less work. */
+static int64_t most_work(const Study *study, const SampledTrajectory *trajectory)
+{
+    return study->options.max_work / (trajectory_failed(trajectory) ? 10 : 1);
+}
 
-static const double COARSENING = 8;
-
-static int64_t work_limit(const Study *study, const SampledTrajectory *trajectory, double per_attempt)
+/* For a method that can stall where the run did not. A step of a high order is worth many of SUNDIALS'. */
+static int64_t usual_work(const Study *study, const SampledTrajectory *trajectory)
 {
     const double games = (double)study->plan->exchanges * (double)study->agents;
-    const double limit = 2e5 + per_attempt * ((double)trajectory->attempts + games);
-    /* A failed trajectory often cannot be finished at all, so it gets less work. */
-    return (int64_t)fmin(limit, (double)study->options.max_work / (trajectory_failed(trajectory) ? 10 : 1));
+    const double steps = LEAST_STEPS / 2 + (double)(trajectory->attempts + trajectory->pulse_count) + games;
+    const bool long_steps = study->plan->method && study->plan->method->order > 5;
+    return (int64_t)fmin(CALLS_FOR_A_STEP * (long_steps ? 10 : 1) * steps,
+                         (double)most_work(study, trajectory));
 }
 
 double scheme_run_step(const Study *study, const SampledTrajectory *trajectory)
@@ -27,12 +31,17 @@ Scheme scheme_refined(const Study *study, const SampledTrajectory *trajectory, i
                     .max_work = study->options.max_work};
 }
 
+double scheme_refined_work(const Study *study, const SampledTrajectory *trajectory, int refinement)
+{
+    const double step = BROWNIAN_CALLS * (double)study->plan->noises + 4 * study->call_cost;
+    return step * refinement * trajectory->steps * (double)study->agents;
+}
+
 static Scheme noisy_reference(const Study *study, const SampledTrajectory *trajectory)
 {
-    int refinement = FINEST_NOISE;
-    if (8 * refinement * trajectory->steps * (double)study->agents > (double)study->options.max_work)
-        refinement = 4;
-    return scheme_refined(study, trajectory, refinement);
+    const bool slow =
+        scheme_refined_work(study, trajectory, NOISE_REFINEMENT) > (double)study->options.max_work;
+    return scheme_refined(study, trajectory, NOISE_REFINEMENT / (slow ? 4 : 1));
 }
 
 /* So as not to miss a pulse, the reference's steps are no longer than the run's mean step, nor than a
@@ -56,8 +65,8 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
     const int level =
         attempt + (plan->method->family == SHOAL_STIFF || trajectory->status == SHOAL_TOO_MANY_STEPS);
     const bool cvode = study->options.reference == SHOAL_CVODE;
-    const double tightest = level == 0 ? 1e-14 : cvode ? 1e-13 : 1e-12;
-    const double wanted = plan->dt > 0 ? 0 : fmin(1e-4 * trajectory->rtol, 1e-10);
+    const double tightest = TIGHTEST_RTOL * (level == 0 ? 1 : cvode ? 10 : 100);
+    const double wanted = plan->dt > 0 ? 0 : fmin(REFERENCE_SHARE * trajectory->rtol, LOOSEST_RTOL);
     const double rtol = fmax(wanted, tightest) * (level == 2 ? 100 : 1);
     *scheme = (Scheme){.stepping = level == 0 ? (cvode ? STEP_ADAMS : STEP_EXPLICIT)
                                               : (cvode ? STEP_BDF : STEP_IMPLICIT),
@@ -67,13 +76,22 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
                        .rtol = rtol,
                        .atol_factor = fmax(1e-5, fmin(rtol / trajectory->rtol, level == 2 ? 0.1 : 1e-3)),
                        .dt_max = reference_dt_max(study, trajectory),
-                       .max_work = work_limit(study, trajectory, level == 0 ? 500 : 1e5)};
+                       .max_work = level == 0 ? usual_work(study, trajectory) : most_work(study, trajectory),
+                       .stops_in_pulses = true};
     return level <= 2;
 }
 
 /* One sequence of steps can have a small error by luck, so each control run scales the tolerance or the step
  * by another factor between 1 and 2. */
 static double jitter(int number) { return exp2(fmod(0.618034 * number, 1)); }
+
+/* See SAFETY_UNLIKE. */
+static bool is_unlike_sundials(const shoal_plan *plan)
+{
+    const shoal_method *method = plan->method;
+    const bool other = plan->dt > 0 ? method->family == SHOAL_STIFF : method->order < 3;
+    return other || method->order > 5 || strcmp(method->name, "taylor") == 0;
+}
 
 static void adaptive_control(const Study *study, const SampledTrajectory *trajectory, int number,
                              Scheme *scheme)
@@ -83,15 +101,12 @@ static void adaptive_control(const Study *study, const SampledTrajectory *trajec
     const double looseness = scheme->coarse ? COARSENING * jitter(number) : jitter(number);
     scheme->stepping = stiff ? STEP_BDF : STEP_EXPLICIT;
     scheme->order = (int)fmin(method->order, 5);
-    scheme->rtol = fmin(looseness * fmax(trajectory->rtol, 1e-14), 0.1);
+    scheme->rtol = fmin(looseness * trajectory->rtol, 0.1);
     scheme->atol_factor = looseness;
     scheme->perturbation += number % 4 == 3 ? study->plan->rtol / 8 : 0;
-    /* With the long steps of a high order, the true error exceeds the estimate by more, above all in the
-     * interpolant. And the error of ros23 is as large as its estimate, where BDF aims at a sixth of it. */
-    scheme->safety = (method->order > 5 || method->order < 3 ? 32 : 8) / looseness;
+    scheme->safety = SAFETY_ADAPTIVE * (is_unlike_sundials(study->plan) ? SAFETY_UNLIKE : 1) / looseness;
 }
 
-/* The safety factor is larger where the error constants of methods of one order differ more. */
 static void fixed_control(const Study *study, int number, Scheme *scheme)
 {
     const shoal_method *method = study->plan->method;
@@ -100,9 +115,11 @@ static void fixed_control(const Study *study, int number, Scheme *scheme)
     scheme->stepping = stiff ? STEP_IMPLICIT : STEP_EXPLICIT;
     scheme->order = (int)method->order;
     scheme->dt = study->plan->dt * pow(looseness, 1 / method->order);
-    scheme->rtol = 1e-10; /* for Newton's iteration */
+    scheme->rtol = LOOSEST_RTOL; /* for Newton's iteration */
     scheme->atol_factor = 100;
-    scheme->safety = (stiff || method->order > 5 ? 64 : method->order == 5 ? 16 : 4) / looseness;
+    const double unlike = SAFETY_FIXED * SAFETY_UNLIKE,
+                 like = method->order == 5 ? SAFETY_FIXED : SAFETY_SAME;
+    scheme->safety = (is_unlike_sundials(study->plan) ? unlike : like) / looseness;
 }
 
 /* The error on one Brownian path is random, so steps of other lengths give new samples of it. */
@@ -111,7 +128,6 @@ static void noisy_control(const Study *study, const SampledTrajectory *trajector
     const bool euler = strcmp(study->plan->method->name, "euler") == 0;
     scheme->stepping = euler ? STEP_MARUYAMA : STEP_MILSTEIN;
     scheme->dt = scheme_run_step(study, trajectory) * jitter(number) * (scheme->coarse ? COARSENING / 2 : 1);
-    scheme->safety = scheme->coarse ? 1 : 3;
 }
 
 bool scheme_control_run(const Study *study, const SampledTrajectory *trajectory, int number, Scheme *scheme)
@@ -120,14 +136,14 @@ bool scheme_control_run(const Study *study, const SampledTrajectory *trajectory,
     const bool coarse = number >= CONTROL_RUNS;
     *scheme = (Scheme){.variant = number,
                        .dt_max = plan->dt_max,
-                       .max_work = work_limit(study, trajectory, 500),
+                       .max_work = usual_work(study, trajectory),
                        .seed = (uint64_t)number + 1,
-                       .restart_error = coarse ? COARSENING : 1,
+                       .restart_error = coarse && plan->noises == 0 ? COARSENING : 1,
                        .perturbation = plan->precision == SHOAL_F32 ? study->epsilon : 0,
                        .time_error =
                            (number % 2 ? 1 : -1) * (coarse ? COARSENING * trajectory->rtol : study->epsilon),
                        .switch_delay = plan->precision == SHOAL_F32 ? 4 * study->epsilon : 0,
-                       .safety = coarse ? 1 : 4,
+                       .safety = coarse ? 1 : SAFETY_SAME,
                        .crosses_switches = study->ignored_switches,
                        .coarse = coarse};
     if (!plan->method)
@@ -151,7 +167,8 @@ Scheme scheme_amplification(const Study *study, const SampledTrajectory *traject
     scheme.perturbation = scheme.time_error = trajectory->rtol;
     scheme.atol_perturbation = 1;
     scheme.crosses_switches = false;
-    scheme.rtol = fmax(trajectory->rtol / 100, 1e-13);
-    scheme.atol_factor = 0.01;
+    scheme.stops_in_pulses = true;
+    scheme.rtol = fmax(SLIGHT * trajectory->rtol, 10 * TIGHTEST_RTOL);
+    scheme.atol_factor = SLIGHT;
     return scheme;
 }

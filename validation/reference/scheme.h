@@ -24,6 +24,7 @@ typedef struct Scheme {
     double atol_factor; /* multiplies the trajectory's atol */
     double dt, dt_max;  /* 0 if adaptive; 0 if unlimited */
     int64_t max_work;
+    bool stops_in_pulses; /* a step ends at each of the trajectory's `pulses` */
 
     /* Control runs only. */
     uint64_t seed;            /* of the perturbations; 0 for none */
@@ -50,5 +51,6 @@ double scheme_run_step(const Study *study, const SampledTrajectory *trajectory);
 
 /* For white noise: the reference's stepper with `refinement` steps for each of the run's. */
 Scheme scheme_refined(const Study *study, const SampledTrajectory *trajectory, int refinement);
+double scheme_refined_work(const Study *study, const SampledTrajectory *trajectory, int refinement);
 
 #endif

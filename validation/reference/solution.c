@@ -15,6 +15,21 @@ static void select_agent(Driver *driver, int64_t agent)
     driver->y = driver->states + agent * driver->study->states;
 }
 
+/* An archived state was interpolated, so the run went on from one that differs by about its tolerance.
+ * Without one, it differs by the error of a step: that step's share of this control run's error, and at most
+ * half, so that the errors of successive restarts fade. */
+static void interpolation_errors(Driver *driver, int64_t index, double *errors)
+{
+    const Scheme *scheme = driver->system.scheme;
+    const double interval = driver->t - (driver->t_restart < driver->t ? driver->t_restart : 0);
+    const double share = fmin(0.5, scheme->dt / interval);
+    state_tolerances(driver, driver->t, driver->trajectory->archived + index, errors);
+    for (int64_t i = 0; i < driver->study->states; i++) {
+        const double own = fabs(driver->y[i] - driver->solution->reference[index + i]);
+        errors[i] = scheme->restart_error * errors[i] + (isfinite(own) ? share * own : 0);
+    }
+}
+
 bool restart_from_archive(Driver *driver, int64_t index)
 {
     const double *archived = driver->trajectory->archived + index;
@@ -22,13 +37,14 @@ bool restart_from_archive(Driver *driver, int64_t index)
     for (int64_t i = 0; i < n; i++)
         if (!isfinite(archived[i]) || !driver->trajectory->compared[index + i])
             return false;
-    /* An archived state was interpolated, so the run went on from one that differs by about its tolerance. */
+    double errors[SHOAL_MAX_STATES] = {0};
+    if (driver->seed)
+        interpolation_errors(driver, index, errors);
     for (int64_t i = 0; i < n; i++) {
-        const double restart_error =
-            driver->seed ? driver->system.scheme->restart_error * state_tolerance(driver, i) : 0;
-        driver->y[i] =
-            archived[i] + (driver->seed && next_random(&driver->seed) % 2 ? restart_error : -restart_error);
+        const double sign = driver->seed && next_random(&driver->seed) % 2 ? 1 : -1;
+        driver->y[i] = archived[i] + (archived[i] == rint(archived[i]) ? 0 : sign * errors[i]);
     }
+    driver->t_restart = driver->t;
     return true;
 }
 
@@ -147,9 +163,13 @@ static bool advance_once(Driver *driver)
     bool smooth = save_passed(driver);
     observe_passed(driver);
     summaries_follow(driver);
+    events_follow_archive(driver);
+    study_keep_time(driver->study);
     if (smooth && advance == FOUND_ROOT) {
         driver->system.work++;
         smooth = !events_fire(driver, crossed);
+    } else if (smooth) {
+        events_rearm(driver);
     }
     /* A save at a knot sees the forcing that follows it, so it waits for the next segment. */
     if ((driver->stopped || before_instant(driver, driver->system.end)) && save_present(driver))
@@ -234,6 +254,9 @@ static void advance_to_end(Driver *driver, Games *games)
         advance_all_to(driver, pause < end - roundoff ? pause : end, games);
         if (going(driver) && games_play(driver, games, k))
             save_all(driver);
+        study_keep_time(driver->study);
+        if (study_out_of_work(study))
+            driver->solution->ending = EXHAUSTED;
     }
     if (driver->t < end) {
         advance_all_to(driver, end, games);
@@ -249,9 +272,11 @@ static void begin(Driver *driver)
     fill(driver->solution->values, NAN, study->layout.size);
     if (driver->solution->tolerances)
         fill(driver->solution->tolerances, 0, study->layout.size);
-    driver->solution->ending = driver->trajectory->meaningless ? BROKEN
-                               : driver->trajectory->overlong  ? EXHAUSTED
-                                                               : FINISHED;
+    if (driver->solution->parts)
+        fill(driver->solution->parts, 0, study->plan->summary_count * INTEGRAL_PARTS);
+    driver->solution->ending = driver->trajectory->meaningless                            ? BROKEN
+                               : driver->trajectory->overlong || study_out_of_work(study) ? EXHAUSTED
+                                                                                          : FINISHED;
     fill(driver->low, INFINITY, study->components);
     fill(driver->high, -INFINITY, study->components);
     copy(driver->params, driver->trajectory->params, study->agents * study->params);
@@ -269,6 +294,7 @@ static void begin(Driver *driver)
 static void store_end(Driver *driver)
 {
     const Study *study = driver->study;
+    driver->within_a_step = driver->trajectory->status == SHOAL_STOPPED;
     for (int64_t a = 0; a < study->agents; a++) {
         select_agent(driver, a);
         store_values(driver, study->layout.end + a * study->states, driver->t, driver->y, false);
@@ -296,7 +322,7 @@ static void run(Driver *driver, Games *games)
         store_end(driver);
     error_weights_finish(driver);
     population_finish(driver, driver->recent);
-    study->work += driver->system.work + driver->system.samples / 8;
+    study->work += (double)study->layout.size / 8;
 }
 
 bool solve(Study *study, const SampledTrajectory *trajectory, const Scheme *scheme, Solution *solution)

@@ -15,10 +15,13 @@ typedef struct Solution {
     /* Restart from the archived state at each save and each recorded event, after storing the computed one.
      * Errors then have only one interval in which to grow. */
     bool piecewise;
+    const double *reference; /* for a control run, the reference's values */
 
-    double *values;     /* NaN where never reached */
+    double *values; /* NaN where never reached */
+    double *parts;  /* if not NULL, gets each summary's integral over each of INTEGRAL_PARTS of the span */
     double *tolerances; /* if not NULL, gets the size of the run's tolerance at each value */
     double *scales;     /* with `tolerances`, gets the range that each value's quantity covers */
+    double *sizes;      /* likewise, each value's magnitude; infinite for a quantity that changes its sign */
 
     Ending ending;
     double reached;

@@ -13,11 +13,23 @@ enum { LEAST_PROBES = 2, MOST_PROBES = 4096 };
 
 const char *sundials_version(void) { return SUNDIALS_VERSION; }
 
+/* These follow the states in SUNDIALS' vector, one for each summary. */
+static int64_t integral_count(const System *system)
+{
+    const bool by_stages = system->scheme->stepping == STEP_EXPLICIT && system->scheme->dt > 0;
+    return by_stages ? system->study->plan->summary_count : 0;
+}
+
 /* A positive return asks for a shorter step; a negative one ends the integration. */
 int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system)
 {
     if (system_exhausted(system))
         return -1;
+    const Study *study = ((System *)system)->study;
+    for (int64_t s = 0; s < integral_count(system); s++) {
+        const int64_t component = study->plan->summaries[s].component;
+        NV_DATA_S(slope)[study->states + s] = component < study->states ? NV_DATA_S(y)[component] : 0;
+    }
     return system_slope(system, t, NV_DATA_S(y), NV_DATA_S(slope)) ? 0 : 1;
 }
 
@@ -31,13 +43,19 @@ static bool start(Integrator *integrator, const double *y, bool after_jump)
 {
     Solver *solver = (Solver *)integrator;
     const System *system = solver->system;
+    N_VConst(0, solver->y);
     copy(NV_DATA_S(solver->y), y, system->study->states);
     solver->t = system->begin;
     solver->stepped = false;
     /* A control run with a one-step method keeps its step size across a restart, as the run does. */
     const bool keeps_step = system->scheme->stepping == STEP_EXPLICIT;
     const double first_step = keeps_step ? fmin(solver->full_step, system->end - system->begin) : 0;
-    return solver->package->restart(solver, after_jump ? 1e-4 * first_step : first_step);
+    solver->first_step = after_jump ? 1e-4 * first_step : first_step;
+    /* Fixed steps end at the multiples of their length, as the run's do. */
+    const double dt = system->scheme->dt;
+    if (dt > 0)
+        solver->first_step = (floor(system->begin / dt + 1e-6) + 1) * dt - system->begin;
+    return solver->package->restart(solver, solver->first_step);
 }
 
 static void interpolate(Integrator *integrator, double t, double *y)
@@ -52,12 +70,23 @@ static void interpolate(Integrator *integrator, double t, double *y)
     copy(y, NV_DATA_S(solver->between), solver->system->study->states);
 }
 
+static double integral(Integrator *integrator, int64_t summary, double from, double to)
+{
+    Solver *solver = (Solver *)integrator;
+    const double *found = NV_DATA_S(solver->between) + solver->system->study->states + summary;
+    double y[SHOAL_MAX_STATES];
+    interpolate(integrator, from, y);
+    const double before = *found;
+    interpolate(integrator, to, y);
+    return *found - before;
+}
+
 static void sample_events(Solver *solver, double t, double *g)
 {
     double y[SHOAL_MAX_STATES];
     interpolate(&solver->integrator, t, y);
     system_events(solver->system, t, y, g);
-    solver->system->samples++;
+    system_count_samples(solver->system, 1);
 }
 
 /* Whether every event function keeps close to its chord over the next `width`, so that no roots hide. */
@@ -97,14 +126,44 @@ static double next_probe(Solver *solver)
     return fmin(solver->t + solver->spacing, end);
 }
 
+static bool all_crossed(const Solver *solver, const int *crossed, const double *g)
+{
+    for (int e = 0; e < solver_event_count(solver); e++)
+        if (crossed[e] * g[e] < 0)
+            return false;
+    return true;
+}
+
+/* SUNDIALS reports a root up to 100 roundings late, which adds up over many events. This narrows it to one,
+ * and leaves the state there in `y`. */
+static double narrow_root(Solver *solver, double earliest, double length, const int *crossed, double *y)
+{
+    double late = solver->t, early = fmax(earliest, late - 100 * DBL_EPSILON * (late + 2 * length));
+    double g[SHOAL_MAX_EVENTS], after[SHOAL_MAX_EVENTS];
+    for (int halving = 0; halving < 12 && nextafter(early, late) < late; halving++) {
+        const double middle = early + (late - early) / 2;
+        sample_events(solver, middle, g);
+        *(all_crossed(solver, crossed, g) ? &late : &early) = middle;
+    }
+    sample_events(solver, early, g);
+    sample_events(solver, late, after);
+    for (int e = 0; e < solver_event_count(solver); e++)
+        solver->system->grains[e] = fabs(after[e] - g[e]);
+    interpolate(&solver->integrator, late, y);
+    return late;
+}
+
 static Advance advance(Integrator *integrator, double *t, double *y, int *crossed)
 {
     Solver *solver = (Solver *)integrator;
     const System *system = solver->system;
     const bool probing = solver_event_count(solver) > 0;
     const double wanted = probing ? fmax(next_probe(solver), nextafter(solver->t, INFINITY)) : INFINITY;
+    /* SUNDIALS can interpolate only in its latest step, so an advance must not take several. */
+    const double from = solver->t;
+    const bool inside_step = probing && (solver->stepped || from + solver->first_step >= wanted);
     const Advance result =
-        solver->package->evolve(solver, fmin(wanted, system->end), probing, &solver->t, crossed);
+        solver->package->evolve(solver, fmin(wanted, system->end), inside_step, &solver->t, crossed);
     if (result == BROKE_DOWN)
         return result;
     double end = 0, length = 0;
@@ -116,6 +175,8 @@ static Advance advance(Integrator *integrator, double *t, double *y, int *crosse
     solver->stepped = true;
     *t = solver->t;
     copy(y, NV_DATA_S(solver->y), system->study->states);
+    if (result == FOUND_ROOT)
+        *t = narrow_root(solver, from, length, crossed, y);
     return result;
 }
 
@@ -148,17 +209,31 @@ static bool create_context(Solver *solver)
 #endif
 }
 
+/* SUNDIALS makes a pass over the vector for each term, which for a few states takes half of all the time. */
+static int combine(int terms, sunrealtype *weights, N_Vector *vectors, N_Vector result)
+{
+    for (sunindextype i = 0; i < NV_LENGTH_S(result); i++) {
+        double sum = 0;
+        for (int k = 0; k < terms; k++)
+            sum += weights[k] * NV_DATA_S(vectors[k])[i];
+        NV_DATA_S(result)[i] = sum;
+    }
+    return 0;
+}
+
 static bool create_algebra(Solver *solver)
 {
     const System *system = solver->system;
-    const sunindextype n = (sunindextype)system->study->states;
+    const sunindextype n = (sunindextype)(system->study->states + integral_count(system));
     solver->y = N_VNew_Serial(n, solver->context);
     solver->between = N_VNew_Serial(n, solver->context);
     solver->atol = N_VNew_Serial(n, solver->context);
     if (!solver->y || !solver->between || !solver->atol)
         return false;
+    solver->y->ops->nvlinearcombination = solver->between->ops->nvlinearcombination = combine;
     N_VConst(0, solver->y);
-    for (sunindextype i = 0; i < n; i++)
+    N_VConst(1, solver->atol);
+    for (int64_t i = 0; i < system->study->states; i++)
         NV_DATA_S(solver->atol)[i] = system->scheme->atol_factor * system->trajectory->atol[i];
     if (system->scheme->stepping != STEP_BDF && system->scheme->stepping != STEP_IMPLICIT)
         return true;
@@ -183,7 +258,8 @@ Integrator *sundials_integrator(System *system)
     if (!solver)
         return NULL;
     const Stepping stepping = system->scheme->stepping;
-    solver->integrator = (Integrator){start, advance, interpolate, destroy};
+    solver->integrator =
+        (Integrator){start, advance, interpolate, integral_count(system) > 0 ? integral : NULL, destroy};
     solver->system = system;
     solver->package = stepping == STEP_ADAMS || stepping == STEP_BDF ? &cvode_package : &arkode_package;
     set_directions(solver);

@@ -40,9 +40,10 @@ struct Solver {
     SUNNonlinearSolver nonlinear;
     int directions[SHOAL_MAX_EVENTS];
     double t;
-    double spacing;   /* of the tests of sign */
-    bool stepped;     /* since the restart */
-    double full_step; /* the latest that no stop cut short; 0 if there is none */
+    double first_step; /* since the restart; 0 if SUNDIALS chooses it */
+    double spacing;    /* of the tests of sign */
+    bool stepped;      /* since the restart */
+    double full_step;  /* the latest that no stop cut short; 0 if there is none */
 };
 
 /* The callbacks of both packages. Their user data is the system. */

@@ -20,7 +20,7 @@ static void components_at(Driver *driver, double t, double *components)
     else
         driver->integrator->interpolate(driver->integrator, t, components);
     system_observe(&driver->system, t, components);
-    driver->system.samples++;
+    system_count_samples(&driver->system, 1);
 }
 
 /* What a search maximises: sign * component - penalty * |t - centre|. */
@@ -91,6 +91,23 @@ static double peak_of_piece(Driver *driver, const Score *score, double peak, con
     return peak;
 }
 
+static bool of_observable(const Driver *driver, int64_t s)
+{
+    return driver->study->plan->summaries[s].component >= driver->study->states;
+}
+
+static int64_t part_at(const Driver *driver, double t)
+{
+    return (int64_t)fmin(t / driver->trajectory->span * INTEGRAL_PARTS, INTEGRAL_PARTS - 1);
+}
+
+/* No piece reaches past the end of a part of the span. */
+static double end_of_part(const Driver *driver, double t)
+{
+    const int64_t next = part_at(driver, t + study_roundoff(driver->study, t)) + 1;
+    return next < INTEGRAL_PARTS ? driver->trajectory->span * (double)next / INTEGRAL_PARTS : INFINITY;
+}
+
 static void add_to_summary(Driver *driver, int64_t s, const double *values, double from, double length)
 {
     const shoal_reduction *summary = &driver->study->plan->summaries[s];
@@ -98,16 +115,25 @@ static void add_to_summary(Driver *driver, int64_t s, const double *values, doub
     if (driver->summarised == 0)
         *tally = (SummaryTally){
             .least = values[0], .greatest = values[0], .origin = values[0], .near_peak = -INFINITY};
+    double sum = 0;
     for (int k = 0; k < POINTS; k++) {
         const double offset = values[k] - tally->origin;
-        tally->sum += length * WEIGHTS[k] * offset;
+        sum += length * WEIGHTS[k] * offset;
         tally->squares += length * WEIGHTS[k] * offset * offset;
         tally->least = fmin(tally->least, values[k]);
         tally->greatest = fmax(tally->greatest, values[k]);
     }
+    Integrator *integrator = driver->integrator;
+    if (integrator->integral && summary->statistic != SHOAL_STD && !of_observable(driver, s))
+        sum = integrator->integral(integrator, s, from, from + length) - tally->origin * length;
+    tally->sum += sum;
+    if (driver->solution->parts)
+        driver->solution->parts[s * INTEGRAL_PARTS + part_at(driver, from + length / 2)] +=
+            sum + tally->origin * length;
     Score score = {.component = summary->component,
                    .sign = summary->statistic & MINIMA ? -1 : 1,
-                   .negligible = 1e-4 * driver->trajectory->rtol * (tally->greatest - tally->least)};
+                   .negligible =
+                       REFERENCE_SHARE * driver->trajectory->rtol * (tally->greatest - tally->least)};
     if (summary->statistic & MINIMA)
         tally->least = -peak_of_piece(driver, &score, -tally->least, values, from, length);
     if (summary->statistic & MAXIMA)
@@ -130,11 +156,6 @@ static double roughness(const double *values)
         last -= TO_END[k] * values[5 - k];
     }
     return fmax(fabs(first), fabs(last));
-}
-
-static bool of_observable(const Driver *driver, int64_t s)
-{
-    return driver->study->plan->summaries[s].component >= driver->study->states;
 }
 
 /* The quadrature's relative error is about the square of the roughness. What is far below the tolerance may
@@ -183,6 +204,23 @@ static bool take_piece(Driver *driver, double from, double length)
     return true;
 }
 
+/* Under white noise, a step is a straight line between its ends. */
+static void take_noisy_step(Driver *driver, double from)
+{
+    const shoal_plan *plan = driver->study->plan;
+    double first[MAX_COMPONENTS], last[MAX_COMPONENTS], values[POINTS];
+    components_at(driver, from, first);
+    copy(last, driver->y, driver->study->states);
+    system_observe(&driver->system, driver->t, last);
+    for (int64_t s = 0; s < plan->summary_count; s++) {
+        const int64_t c = plan->summaries[s].component;
+        for (int k = 0; k < POINTS; k++)
+            values[k] = first[c] + NODES[k] * (last[c] - first[c]);
+        add_to_summary(driver, s, values, from, driver->t - from);
+    }
+    driver->summarised += driver->t - from;
+}
+
 void summaries_begin(Driver *driver)
 {
     driver->longest_piece = INFINITY;
@@ -194,20 +232,22 @@ void summaries_begin(Driver *driver)
 void summaries_follow(Driver *driver)
 {
     const shoal_plan *plan = driver->study->plan;
-    if (plan->summary_count == 0 || plan->noises > 0)
-        return;
-    double length = INFINITY;
-    for (double from = fmax(driver->t_before, study_elapsed(driver->study, plan->from)); from < driver->t;) {
+    double length = INFINITY, from = fmax(driver->t_before, study_elapsed(driver->study, plan->from));
+    if (plan->summary_count > 0 && plan->noises > 0 && from < driver->t)
+        take_noisy_step(driver, from);
+    while (plan->summary_count > 0 && plan->noises == 0 && from < driver->t) {
         if (system_exhausted(&driver->system)) {
             driver->solution->ending = EXHAUSTED;
             return;
         }
         /* The first pieces are short, to meet the first pulses. */
         const double early = driver->summarised / 8 + driver->longest_piece / LEAST_PIECES;
-        length = fmin(fmin(length, driver->t - from), fmin(driver->longest_piece, early));
+        const double end = fmin(driver->t, end_of_part(driver, from));
+        const double wanted = length;
+        length = fmin(fmin(length, end - from), fmin(driver->longest_piece, early));
         const bool taken = take_piece(driver, from, length);
-        from = !taken ? from : length < driver->t - from ? from + length : driver->t;
-        length *= taken ? 2 : 0.5;
+        from = !taken ? from : length < end - from ? from + length : end;
+        length = !taken ? length / 2 : from == end ? wanted : 2 * length;
     }
 }
 

@@ -5,7 +5,16 @@ static double signed_uniform(uint64_t *seed) { return (double)(next_random(seed)
 void disturb(double *values, int64_t count, double fraction, uint64_t *seed)
 {
     for (int64_t i = 0; i < count && *seed != 0; i++)
-        values[i] += values[i] * fraction * signed_uniform(seed);
+        values[i] += values[i] == rint(values[i]) ? 0 : values[i] * fraction * signed_uniform(seed);
+}
+
+/* An implicit method also solves a dense system for each call. */
+static void count_call(System *system)
+{
+    const Stepping stepping = system->scheme->stepping;
+    const double n = stepping == STEP_BDF || stepping == STEP_IMPLICIT ? (double)system->study->states : 0;
+    system->work++;
+    system->study->work += system->study->call_cost + 2 * n * n / CALL_OPERATIONS;
 }
 
 static void prepare(System *system)
@@ -74,6 +83,8 @@ static double next_switch(System *system, double t, double limit)
     force(system, t, params);
     study_check(study,
                 shoal_solver_get_switch(study->traced, params, study_absolute(study, t), until, &next));
+    system_count_samples(system, next == until ? 2 : 200);
+    study_keep_time(study);
     return next == until ? limit : fmax(t + study_roundoff(study, t), study_elapsed(study, next));
 }
 
@@ -111,6 +122,10 @@ void system_enter(System *system, double t, double limit)
         if (next < path->count)
             end = fmin(end, path->times[next]);
     }
+    const SampledTrajectory *trajectory = system->trajectory;
+    const int64_t pulse = count_until(trajectory->pulses, trajectory->pulse_count, 0, 1, after);
+    if (system->scheme->stops_in_pulses && pulse < trajectory->pulse_count)
+        end = fmin(end, trajectory->pulses[pulse]);
     system->begin = t;
     system->end = end < limit - study_roundoff(study, limit) ? end : limit;
     end_at_switch(system);
@@ -144,7 +159,8 @@ const double *system_params(System *system, double t)
 }
 
 /* The perturbation is drawn anew for each mean step of the run. Within the first, where a stiff run takes
- * many steps, it is drawn for each doubling of the time. */
+ * many steps, it is drawn for each doubling of the time. A step makes no error in a state whose slope is 0,
+ * such as a counter. */
 static void add_perturbation(const System *system, double t, const double *y, double *slope)
 {
     const double mean = system->trajectory->span / system->trajectory->steps;
@@ -155,7 +171,7 @@ static void add_perturbation(const System *system, double t, const double *y, do
     for (int64_t i = 0; i < system->study->states; i++) {
         const double size = y[i] * system->scheme->perturbation +
                             system->trajectory->atol[i] * system->scheme->atol_perturbation;
-        slope[i] += size * signed_uniform(&seed) / length;
+        slope[i] += (slope[i] != 0) * size * signed_uniform(&seed) / length;
     }
 }
 
@@ -173,7 +189,7 @@ bool system_slope(System *system, double t, const double *y, double *slope)
 {
     const Study *study = system->study;
     double scratch[SHOAL_MAX_STATES];
-    system->work++;
+    count_call(system);
     fill(slope, 0, study->states);
     if (study->hooks->rhs)
         study->hooks->rhs(system_time(system, t), clipped(system, y, scratch), system_params(system, t),
@@ -191,7 +207,7 @@ bool system_slope(System *system, double t, const double *y, double *slope)
 void system_noise(System *system, double t, const double *y, const double *dw, double *change)
 {
     const Study *study = system->study;
-    system->work++;
+    count_call(system);
     fill(change, 0, study->states);
     if (study->hooks->noise) {
         study->hooks->noise(system_time(system, t), y, system_params(system, t), dw, change);

@@ -17,7 +17,8 @@ typedef struct System {
     double raw[SHOAL_MAX_PARAMS], params[SHOAL_MAX_PARAMS];
     double infusions[SHOAL_MAX_STATES]; /* added to the slopes */
     double zeros[SHOAL_MAX_EVENTS];     /* subtracted from the event functions */
-    int64_t work, samples; /* calls of the equations; and of the event functions or observables */
+    double grains[SHOAL_MAX_EVENTS];    /* by how much each changed across its latest root, in one rounding */
+    int64_t work, samples;              /* calls of the equations; and looks at the interpolant */
 } System;
 
 void system_select(System *system, int64_t agent);
@@ -45,12 +46,21 @@ void system_events(System *system, double t, const double *y, double *g);
 /* Appends the observables to the state at the start of `components`. */
 void system_observe(System *system, double t, double *components);
 
-static inline bool system_exhausted(const System *system)
+/* Counts work that is not a call of the equations, in looks at the interpolant. Two cost about one call. */
+static inline void system_count_samples(System *system, int64_t count)
 {
-    return system->work > system->scheme->max_work || system->samples / 8 > system->study->options.max_work;
+    system->samples += count;
+    system->study->work += (double)count * system->study->call_cost / 2;
 }
 
-/* Moves each value by up to `fraction` of itself. Does nothing in the reference, whose seed is 0. */
+static inline bool system_exhausted(const System *system)
+{
+    return system->work > system->scheme->max_work || system->samples / 8 > system->study->options.max_work ||
+           study_out_of_work(system->study);
+}
+
+/* Moves each value by up to `fraction` of itself. Does nothing in the reference, whose seed is 0, nor to
+ * whole numbers, which have no rounding error and may count something. */
 void disturb(double *values, int64_t count, double fraction, uint64_t *seed);
 
 #endif
