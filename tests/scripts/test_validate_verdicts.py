@@ -160,8 +160,8 @@ def test_integrals_over_fixed_steps_have_the_error_of_their_stages(shoal, steppi
     Path("late.csv").write_text("time,target,add\nlag,depot,60\n")
     make(
         shoal,
-        f"pharmacokinetics --schedule late.csv --sweep lag=0:0.75:16 --time 0:1 --summary central:mean,integral"
-        f" --summary depot:mean --summary concentration:mean {stepping}",
+        f"pharmacokinetics --schedule late.csv --sweep lag=0:0.75:16 --time 0:1 {stepping}"
+        " --summary central:mean,integral --summary depot:mean --summary concentration:mean",
     )
     check(shoal, "pass")
     check_planted(shoal, "summary/central_mean", 5, 1.5 if "euler" in stepping else 1e-3)

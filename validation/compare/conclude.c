@@ -15,7 +15,7 @@ static const char *const obstacles[OBSTACLES] = {
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
     [OBSTACLE_ROUNDING] =
         ("the games agree with the serial loop to rounding, but not in every bit, as they must "
-        "unless the model calls tgamma or lgamma")};
+         "unless the model calls tgamma or lgamma")};
 
 __attribute__((format(printf, 3, 4))) static void append(char *text, size_t size, const char *format, ...)
 {
