@@ -175,7 +175,7 @@ static void check_passes(Subject *subject, bool stiff, bool fast)
 /* Every third model is traced in single precision too. */
 static void check_model(long seed, RandomStyle style)
 {
-    char name[32], *text = random_model((uint64_t)seed, style);
+    char name[48], *text = random_model((uint64_t)seed, style);
     shoal_model *model = load_text(text);
     for (int single = seed % 3 == 0; single >= 0; single--) {
         (void)snprintf(name, sizeof name, "seed %ld in f%d", seed, single ? 32 : 64);
