@@ -12,6 +12,8 @@ KINDS = {
     "plain": "lorenz --time 0:1 --sweep rho=0:28:5 --sweep sigma=9,10,11 -n 2 --save 4",
     "events": "archived_spring.c --time 0:4 --sweep k=1:9:4 --sample push=normal:0:0.1 -n 9 --save 3"
     " --record centre:2 --summary x:max,mean --stats --histogram energy=0:4:5 --shard 0/2",
+    "sensitivity": "lorenz96 -D N=4 --time 0:1 --sweep F=1:8:5 --save 3 --keep x[1] --observe levels.csv"
+    " --sensitivity F,x[2]",
     "statistics": "gbm --time 0:1 --dt 0.125 --sweep mu=0,1 -n 25 --save 3 --keep none --stats"
     " --histogram x=0:4:8",
     "network": "yard_sale --time 0:6 --network towns.csv --exchange-every 1"
@@ -23,6 +25,7 @@ LARGE = "run lorenz --time 0:1 --sweep rho=0:28:2000 --save 100 -o large.h5"
 @pytest.fixture(scope="module")
 def archives(module_shoal):
     (module_shoal.folder / "towns.csv").write_text("source,target\nOslo,Malmö\nMalmö,Turku\n")
+    (module_shoal.folder / "levels.csv").write_text("time,name,value\n0.5,x[0],1\n0.7,x[3],2\n")
     for name, options in KINDS.items():
         module_shoal(f"run {options} -o {name}.h5")
     module_shoal(f"run {KINDS['events'].replace('0/2', '1/2')} -o rest.h5")
@@ -75,6 +78,9 @@ def test_labels_select_the_right_values(archives):
     with open_in_xarray(archives / "plain.h5") as data:
         assert (data.state.sel(component="x", time=0) == 1).all()
         assert data.status.attrs["flag_meanings"].split()[data.status.values[0]] == "success"
+    with open_in_xarray(archives / "sensitivity.h5", group="sensitivity/x[2]") as data:
+        assert (data.state.sel(component="x[1]", time=0) == 0).all()
+        assert data.observed.dims == ("trajectory", "observation")
     with open_in_xarray(archives / "network.h5") as data:
         assert sorted(data.agent.values) == ["Malmö", "Oslo", "Turku"]
         assert data.state.dims == ("trajectory", "time", "agent", "component")

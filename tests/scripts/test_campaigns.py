@@ -115,6 +115,7 @@ def test_a_study_of_patients_survives_kills_and_ranks(shoal, mpirun, tmp_path):
     (tmp_path / "study.csv").write_text("\n".join(["ID,TIME,AMT,II,ADDL,DV,WEIGHT", *rows]))
     study = tmp_path / "study.csv"
     run = f"run dosed.c --time 0:48 --schedule {study} --observe {study}:conc --sweep k=0:1:30 --batch 70"
+    run += " --sensitivity k"
     shoal(f"{run} -o one.h5")
     finish(mpirun((3, f"{run} -o ranks.h5")))
     assert differences("one.h5", "ranks.h5") == []

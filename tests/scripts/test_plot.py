@@ -33,6 +33,7 @@ RUNS = {
     "doses": f"{DECAY} --schedule doses.csv --observe levels.csv --save 11",
     "levels": f"{DECAY} --schedule doses.csv --observe levels.csv --sweep rate=0:2:21",
     "lorenz": "lorenz --time 0:1 --save 3",
+    "slopes": f"{DECAY} --observe pooled.csv:x --sweep rate=0:2:21 --save 11 --sensitivity rate",
     "fit": f"{DECAY} --observe pooled.csv:x --sweep rate=0:2:21",
 }
 # With them, x = (1 + dose) exp(-rate t). The ids have another order in each.
@@ -375,3 +376,16 @@ def test_it_says_how_to_get_what_is_missing(shoal, made):
     hidden = {"SHOAL_PYTHON": sys.executable, "PYTHONPATH": str(Path.cwd())}
     shoal.refuses("plot", made("curve"), "-o out.png", saying="pip install matplotlib h5py", env=hidden)
     shoal.refuses("plot", made("curve"), "-o out.png", saying="apt install", env={"SHOAL_PYTHON": "./absent"})
+
+
+def test_sensitivities_are_quantities(made):
+    kind, axes = drawn(made("slopes"), "--kind trajectories --show dx/drate --where rate=1")
+    t, slope = axes.lines[0].get_data()
+    assert axes.get_ylabel() == "dx/drate"
+    assert slope == pytest.approx(-t * np.exp(-t), abs=1e-7)
+    kind, axes = drawn(made("slopes"), "--show dmisfit/drate")
+    rate, slope = axes.lines[0].get_data()
+    exact = sum(
+        -2 * t * np.exp(-rate * t) * (np.exp(-rate * t) - value) for t, value in ((0.5, 0.6), (1, 0.4))
+    )
+    assert kind == "response" and slope == pytest.approx(exact, abs=1e-7)
