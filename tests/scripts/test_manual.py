@@ -142,6 +142,8 @@ def test_the_studies_give_known_answers(folder_of, ran):
     exponents = read("lyapunov", "summary/growth_mean").reshape(11, 8)
     assert exponents[1, 1] == pytest.approx(0.906, abs=0.05)  # rho 28, sigma 10
     assert (exponents[0] < 0).all()
+    lengths = np.linalg.norm(read("tangent", "sensitivity/x/state")[0], axis=1)
+    assert math.log(lengths[1] / lengths[0]) / 300 == pytest.approx(0.906, abs=0.05)
 
 
 @pytest.mark.parametrize("name", PAGES)
