@@ -23,6 +23,6 @@ for patient in range(1, PATIENTS + 1):
     for t in np.round(VISITS + random.uniform(-0.4, 0.4, len(VISITS)) * np.sqrt(VISITS), 2):
         level = infused * intravenous @ ((np.exp(rates * t) - np.exp(rates * (t - 1))) / rates)
         level += sum(tablet * oral @ np.exp(rates * (t - given)) for given in range(12, 61, 12) if given < t)
-        rows.append((t, f".,.,2,.,.,0,{level * random.lognormal(0, 0.1):.3f}"))
+        rows.append((t, f".,.,2,.,.,0,{level.real * random.lognormal(0, 0.1):.3f}"))
     for t, cells in sorted(rows):
         print(f"{patient},{t:g},{cells}")

@@ -141,6 +141,9 @@ INLINE void init_lanes(const Arguments *arguments, LaneState *state)
 #if SHOAL_TRACED && STAGES > 0 && !defined(GAMMA) && !SHOAL_INTERPOLATES && !SHOAL_SCHEDULED &&              \
     !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
 #define LEAST_BLOCKS (INSPECTS_STEPS ? 3 : 4)
+#elif defined(TAYLOR) && !SHOAL_INTERPOLATES && !INSPECTS_STEPS && !SHOAL_SCHEDULED &&                       \
+    ORDER * LOCAL_DIM <= 48 && SHOAL_SLOPE_COST <= 28 * ORDER
+#define LEAST_BLOCKS 4
 #else
 #define LEAST_BLOCKS 1
 #endif

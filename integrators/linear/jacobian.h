@@ -84,7 +84,11 @@ INLINE void state_jacobian(const Arguments *arguments, const LaneState *state, c
     }
     EACH_ROW (j) {
         const lanes start = y[j];
-        const ints fd_increment = state_increment(start, changes[j], arguments->atol[j]);
+        /* An algebraic state passes through zero, or is solved to it, with no change to go by. */
+        const ints least =
+            splat_int(is_algebraic(j) && arguments->atol[j] < 1 ? log_of(arguments->atol[j]) : 0);
+        const ints fd_increment =
+            vmax_int(state_increment(start, changes[j], arguments->atol[j]), whole_octaves(least));
         lanes perturbed[MODEL_DIM], way = vselect(changes[j] < splat(0), splat(-1), splat(1));
         ROLLED
         for (int reversed = 0; reversed < 2; reversed++) {

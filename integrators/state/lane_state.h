@@ -96,8 +96,8 @@ typedef struct Step {
 
     /* See step/taylor.h. */
     lanes span;
-    mask branching, crossing; /* a branch has shortened the step; the step is to cross it */
-    ints memory;              /* the controller's next last_error */
+    mask branching, creeping, crossing; /* a branch has shortened the step; to next to nothing; to cross it */
+    ints memory;                        /* the controller's next last_error */
 
     mask finite, accepted;
     mask tiny_step;          /* the next step is below log_h_min, or too small to add to t_offset */

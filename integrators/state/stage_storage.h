@@ -31,7 +31,7 @@
 /* A small system waits on its newest Rosenbrock stage, so its sums take that last. A large one takes it
  * first, while it is in registers; only the interpolant then reads the last stage again. */
 #define OLDEST_STAGE_FIRST (SYSTEM_DIM <= 8)
-#if defined(GAMMA) && !OLDEST_STAGE_FIRST && !SHOAL_INTERPOLATES && !INSPECTS_STEPS
+#if defined(GAMMA) && !OLDEST_STAGE_FIRST && !SHOAL_INTERPOLATES && !INSPECTS_STEPS && !SHOAL_HAS_ALGEBRAIC
 #define KEPT_STAGES (STAGES - 1)
 #else
 #define KEPT_STAGES DENSE_STAGES

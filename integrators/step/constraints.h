@@ -94,6 +94,19 @@ INLINE int damp(Matrix *matrix, LaneState *state, const Step *step, const real *
     return 0;
 }
 
+/* If the index is above 1, some residual can be cancelled only by moving a state that is held still. */
+INLINE int has_index_one(Matrix *matrix, const LaneState *state, const Step *step, int l)
+{
+    lanes residuals[MODEL_DIM], x[MODEL_DIM];
+    int still = 1;
+    EACH_MODEL_STATE (i)
+        residuals[i] = splat(root_of((real)(i + 2)));
+    correct(matrix, state, step, 0, residuals, x);
+    EACH_MODEL_STATE (i)
+        still &= is_algebraic(i) || size_of(LANE(x[i], l)) < (SHOAL_SINGLE ? (real)0x1p-24 : (real)0x1p-150);
+    return still;
+}
+
 /* Their equations are linear, so one correction is exact. */
 INLINE void correct_tangents(Matrix *matrix, const LaneState *state, const Step *step, int l, Sample *sample)
 {
@@ -136,7 +149,7 @@ OUTLINED int solve_constraints(const Launch *launch, LaneState *state, int l, Sa
         }
         if (done) {
             correct_tangents(&matrix, state, &step, l, sample);
-            return outcome;
+            return has_index_one(&matrix, state, &step, l) ? outcome : UNSOLVED;
         }
     }
     return UNSOLVED;

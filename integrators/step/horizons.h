@@ -8,7 +8,7 @@
 /* The degree of the series that the model's graph gives. */
 #define DEGREE (ORDER - 1)
 
-#define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 6 * SHOAL_N_POWERS)
+#define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 9 * SHOAL_N_POWERS)
 
 /* The logarithm of the k-th root of 1 / ratio. */
 INLINE ints log_root(ints log_ratio, int k) { return (log_ratio >> 16) * (int32_t)(-65536.0 / k - 0.5); }
@@ -37,12 +37,13 @@ INLINE ints horizon_of_terms(const Step *step, const ints *tolerances)
 /* Where the first or second term of a series reaches its leeway; `longest` if that is nearer. */
 INLINE ints horizon_of_leeway(const lanes *values, ints longest)
 {
-    const ints leeway = log_lanes(values[0]), first = log_lanes(values[1]), second = log_lanes(values[2]);
+    const ints leeway = vmax_int(log_lanes(values[0]), splat_int(8 * OCTAVE)), first = log_lanes(values[1]),
+               second = log_lanes(values[2]);
     const mask binds = log_is_finite(vmax_int(leeway, vmax_int(first, second)));
     return vselect_int(binds, vmin_int(longest, vmin_int(leeway - first, (leeway - second) >> 1)), longest);
 }
 
-/* A power shortens a step only so much, since both its bounds vanish where its base rests at 0. */
+/* A power shortens a step only so much, since its bounds vanish where its base rests at 0. */
 INLINE ints horizon_of_tails(const lanes *values, ints log_x)
 {
     values += SHOAL_N_MARGINS * DEGREE;
@@ -51,8 +52,9 @@ INLINE ints horizon_of_tails(const lanes *values, ints log_x)
     values += 3 * SHOAL_N_EXPONENTIALS;
     EACH_OF (p, SHOAL_N_POWERS) {
         const ints either =
-            vmax_int(horizon_of_leeway(values + 6 * p, log_x), horizon_of_leeway(values + 6 * p + 3, log_x));
-        log_x = vmax_int(either, vmin_int(log_x, splat_int(-12 * OCTAVE)));
+            vmax_int(horizon_of_leeway(values + 9 * p, log_x), horizon_of_leeway(values + 9 * p + 3, log_x));
+        log_x =
+            vmax_int(horizon_of_leeway(values + 9 * p + 6, either), vmin_int(log_x, splat_int(-12 * OCTAVE)));
     }
     return log_x;
 }

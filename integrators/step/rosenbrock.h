@@ -50,7 +50,8 @@ INLINE void estimate_error(Step *step, const lanes *k, const lanes *sum)
         EACH_INDEX (j, STAGES - 1)
             if (TESTS_INTERPOLANT && rk_e[j] != 0)
                 at_end = fma_lanes(splat((real)rk_e[j]), step->k[j][i], at_end);
-        const mask larger = all_or_none(TESTS_INTERPOLANT) & (log_lanes(at_end) > log_lanes(sum[i]));
+        const mask larger = all_or_none(TESTS_INTERPOLANT) &
+                            (all_or_none(is_algebraic(i)) | (log_lanes(at_end) > log_lanes(sum[i])));
         step->error[i] = abs_lanes(vselect(larger, at_end, sum[i]));
     }
 }
@@ -99,6 +100,41 @@ INLINE void solve_tangents(const Arguments *arguments, const LaneState *state, c
     (void)arguments, (void)state, (void)step, (void)matrix, (void)weight, (void)b, (void)k;
 }
 
+INLINE lanes coefficient_of(const Step *step, int m, int i)
+{
+    lanes sum = splat((real)rk_dense[m][0]) * step->k[0][i];
+    EACH_INDEX (j, KEPT_STAGES - 1)
+        sum = fma_lanes(splat((real)rk_dense[m][j + 1]), step->k[j + 1][i], sum);
+    return sum;
+}
+
+/* The interpolant's error in an algebraic state is the correction that its residual calls for. That error is
+ * 0 at both ends of the step, and often in the middle. */
+INLINE void test_constraints(const Arguments *arguments, const LaneState *state, Step *step, Matrix *matrix)
+{
+    ROLLED
+    for (int turn = 0; turn < 2; turn++) {
+        const double x = turn ? 0.75 : 0.25;
+        lanes y[LOCAL_DIM], b[LOCAL_DIM], k[LOCAL_DIM];
+        EACH_STATE (i) {
+            lanes sum = splat(0);
+            EACH_INDEX (m, DENSE_DEGREE)
+                sum = (coefficient_of(step, DENSE_DEGREE - 1 - m, i) + sum) *
+                      splat((real)((DENSE_DEGREE - m) % 2 ? x : 1 - x));
+            y[i] = state->y[i] + sum;
+        }
+        derivative(state, moment_in(step, x), y, b);
+        EACH_STATE (i)
+            b[i] = is_algebraic(i) ? b[i] : splat(0);
+        solve_linear(matrix, state, step, 0, b, k);
+        solve_tangents(arguments, state, step, matrix, 0, b, k);
+        EACH_STATE (i) {
+            const mask larger = all_or_none(is_algebraic(i)) & (log_lanes(k[i]) > log_lanes(step->error[i]));
+            step->error[i] = vselect(larger, abs_lanes(k[i]), step->error[i]);
+        }
+    }
+}
+
 INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *step)
 {
     const lanes inverse_h = splat(1) / vselect(step->length > splat(0), step->h, splat(IDLE_STEP));
@@ -126,18 +162,12 @@ INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *ste
     if (SHOAL_ADAPTIVE) {
         estimate_error(step, k, sum);
         distrust_damping(state, step, b);
+        if (SHOAL_HAS_ALGEBRAIC)
+            test_constraints(arguments, state, step, &matrix);
         /* No stage lies at the new state, so without this the next step could start where there is no slope.
          */
         step->error[0] += domain_error(state, step);
     }
-}
-
-INLINE lanes coefficient_of(const Step *step, int m, int i)
-{
-    lanes sum = splat((real)rk_dense[m][0]) * step->k[0][i];
-    EACH_INDEX (j, KEPT_STAGES - 1)
-        sum = fma_lanes(splat((real)rk_dense[m][j + 1]), step->k[j + 1][i], sum);
-    return sum;
 }
 
 INLINE lanes stray_of(const LaneState *state, const Step *step, int i)

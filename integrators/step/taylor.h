@@ -20,10 +20,11 @@
  */
 #define LOG_RANGE ((SHOAL_SINGLE ? 100 : 900) * OCTAVE)
 
-/* The controller's last_error is one of these, or the number of steps in a row that were to cross a branch.
+/* The controller's last_error is one of these, or counts the steps in a row that a branch has made tiny.
  */
 #define AFTER_REJECTION (-1)
 #define AFTER_SMOOTH_STEP 0
+#define USUAL_APPROACH 8 /* such steps; one that is to cross counts as at least the next */
 
 /* Nothing is known yet, so this is a share of the first segment that the model has no reason to repeat. */
 INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, const lanes *slope)
@@ -34,7 +35,7 @@ INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, co
 }
 
 /* Stops short of a branch. Once that is so near that no state would move by its tolerance, steps across it.
- * If rounding swallows such a step, the next is longer. */
+ * Rounding may swallow such steps, so they grow if they keep coming. */
 INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tolerances, lanes *values,
                             ints log_x)
 {
@@ -43,13 +44,14 @@ INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tole
     if (!any_lane(step->branching))
         return log_x;
     const ints still = -log_term(step, tolerances, 1),
-               tries = vmax_int(state->control.last_error, splat_int(0));
+               tries = vmax_int(state->control.last_error - splat_int(USUAL_APPROACH), splat_int(0));
     ints across = vmin_int(vmax_int(still, splat_int(-LOG_RANGE)) - splat_int(3 * OCTAVE),
                            log_x - splat_int(12 * OCTAVE));
     across = vmin_int(vmax_int(across, log_x - splat_int(60 * OCTAVE)) + tries * (2 * OCTAVE), log_x);
     across = vmax_int(across, splat_int(8 * OCTAVE - LOG_OF_ONE));
     const ints horizon = horizon_of_branches(values, across, log_x);
     step->crossing = step->branching & (horizon == across);
+    step->creeping = step->crossing | (step->branching & (horizon < log_x - splat_int(12 * OCTAVE)));
     return vselect_int(step->branching, horizon, log_x);
 }
 
@@ -112,16 +114,29 @@ INLINE void add_last_term(const LaneState *state, Step *step, lanes unit)
     }
 }
 
+/* The unit is a power of two, so a GPU can spare its floating-point units the product. */
+INLINE lanes share_of(lanes unit, real share)
+{
+#if ON_GPU && !SHOAL_SINGLE
+    return __hiloint2double((uint32_t)__double2hiint(unit) + (__double2hiint(share) - LOG_OF_ONE),
+                            __double2loint(share));
+#else
+    return unit * splat(share);
+#endif
+}
+
 /* The routine takes the model alone, or with one direction. */
 INLINE void expand(const LaneState *state, Step *step, real sense, lanes unit, lanes inverse_unit,
                    lanes *values)
 {
     enum { WIDTH = SENSITIVITIES ? 2 * MODEL_DIM : MODEL_DIM };
-    lanes given[WIDTH + 1];
+    lanes given[WIDTH + 1 + DEGREE];
     EACH_OF (i, WIDTH)
         given[i] = splat((real)-0.0);
     add_infusions(state, given);
     given[WIDTH] = inverse_unit;
+    EACH_INDEX (k, DEGREE)
+        given[WIDTH + 1 + k] = share_of(unit, (real)(1.0 / (k + 1)));
 #if SENSITIVITIES
     EACH_DIRECTION(d)
     {
@@ -149,12 +164,12 @@ INLINE void attempt_step(const Arguments *arguments, LaneState *state, Step *ste
 {
     const real direction = (real)arguments->launch.timeline.direction;
     const ints log_unit = vmax_int(
-        (log_lanes(step->length) >> OCTAVE_BITS << OCTAVE_BITS) - splat_int(OCTAVE), splat_int(OCTAVE));
+        (log_lanes(step->length) >> OCTAVE_BITS << OCTAVE_BITS) - splat_int(OCTAVE), splat_int(7 * OCTAVE));
     const lanes unit = with_sign(from_log(log_unit), direction);
     const lanes inverse_unit = length_of(splat_int(LOG_OF_ONE) - log_unit);
     lanes values[NONEMPTY(HORIZON_VALUES)];
     expand(state, step, direction, unit, with_sign(inverse_unit, direction), values);
-    step->branching = step->crossing = all_or_none(0);
+    step->branching = step->creeping = step->crossing = all_or_none(0);
     const mask out_of_range =
         SHOAL_ADAPTIVE ? shorten_step(arguments, state, step, values, log_unit) : all_or_none(0);
     step->span = step->length * inverse_unit;
@@ -177,11 +192,10 @@ INLINE void choose_next_step(const LaneState *state, Step *step)
                     step->log_h - vselect_int(again, splat_int(6 * OCTAVE), splat_int(OCTAVE)));
     step->log_h = vselect_int(
         step->accepted, vselect_int(step->branching, vmax_int(grown, state->control.log_h), grown), shrunk);
-    step->memory = vselect_int(
-        step->accepted,
-        vselect_int(step->crossing, vmin_int(vmax_int(last, splat_int(0)) + splat_int(1), splat_int(32)),
-                    splat_int(AFTER_SMOOTH_STEP)),
-        splat_int(AFTER_REJECTION));
+    const ints count = vmax_int(last, vselect_int(step->crossing, splat_int(USUAL_APPROACH), splat_int(0)));
+    const ints counted = vselect_int(step->creeping, vmin_int(count + splat_int(1), splat_int(40)),
+                                     splat_int(AFTER_SMOOTH_STEP));
+    step->memory = vselect_int(step->accepted, counted, splat_int(AFTER_REJECTION));
 }
 
 INLINE lanes stray_of(const LaneState *state, const Step *step, int i)

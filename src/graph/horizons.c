@@ -128,22 +128,28 @@ static void add_exponential(Series *series, NodeId id, Horizons *horizons)
 }
 
 /* A high power makes a pulse where the size of its base peaks. So a step may change the base by a share that
- * the power's series can follow, or else go half way to such a peak. */
+ * the power's series can follow, or else go half way to such a peak. A function of the power
+ * can make a pulse on the way up, so the base must not grow by more than half. */
 static void add_power(Series *series, NodeId x, NodeId exponent, Horizons *horizons)
 {
     Graph *graph = series->graph;
     const NodeId first = series_term(series, x, 1), second = series_term(series, x, 2);
-    if (second == NODE_FALSE)
+    if (first == NODE_FALSE)
         return;
     const NodeId leeway = times(graph, x, over(graph, NUMBER(LOW_EXPONENT), exponent));
+    const NodeId high = below(graph, NUMBER(LOW_EXPONENT), exponent),
+                 falling = below(graph, times(graph, x, first), NUMBER(0));
     const NodeId slowing = below(graph, times(graph, x, second), NUMBER(0));
-    const NodeId values[] = {
-        either(graph, below(graph, NUMBER(LOW_EXPONENT), exponent), leeway, NUMBER(INFINITY)),
-        first,
-        second,
-        times(graph, first, NUMBER(0.25)),
-        either(graph, slowing, second, NODE_FALSE),
-        times(graph, series_term(series, x, series->degree > 3 ? 3 : 2), NUMBER(1.5))};
+    const NodeId values[] = {either(graph, high, leeway, NUMBER(INFINITY)),
+                             first,
+                             second,
+                             times(graph, first, NUMBER(0.25)),
+                             either(graph, slowing, second, NUMBER(0)),
+                             times(graph, series_term(series, x, series->degree > 3 ? 3 : 2), NUMBER(1.5)),
+                             either(graph, falling, NUMBER(INFINITY),
+                                    either(graph, high, times(graph, x, NUMBER(0.5)), NUMBER(INFINITY))),
+                             first,
+                             second};
     for (size_t i = 0; i < COUNT_OF(values); i++)
         append(series, &horizons->values, values[i]);
     horizons->powers++;
@@ -172,7 +178,8 @@ static void add_powers(Series *series, const int32_t *uses, Horizons *horizons)
             powers[a.base].highest = (int32_t)max_i64(powers[a.base].highest, exponent);
             powers[id] = node.op == OP_FMA ? powers[id] : (Power){a.base, exponent, 0};
         }
-        if (uses[id] > 0 && node.op == OP_CALL && node.index == FUNCTION_pow)
+        if (uses[id] > 0 && node.op == OP_CALL && node.index == FUNCTION_pow &&
+            !(graph->nodes[node.in[1]].op == OP_CONSTANT && graph->nodes[node.in[1]].value <= LOW_EXPONENT))
             add_power(series, node.in[0], node.in[1], horizons);
     }
     for (NodeId x = 0; !graph->full && x < series->model_nodes; x++)
@@ -189,7 +196,7 @@ Horizons find_horizons(Series *series, Roots slope)
     Bounds *switches = enclose(graph, slope, ASK_SWITCHES, 0);
     size_t room = 1;
     for (NodeId id = 0; id < count; id++)
-        room += 4 * (size_t)EXPONENTIAL_VALUES +
+        room += 6 * (size_t)EXPONENTIAL_VALUES +
                 (is_decision(&graph->nodes[id]) ? MAX_MARGINS * (size_t)series->degree : 0);
     Horizons horizons = {{malloc(room * sizeof(NodeId)), 0}, 0, 0, 0};
     graph->full = graph->full || !uses || !horizons.values.ids;

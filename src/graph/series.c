@@ -60,10 +60,16 @@ static NodeId factor_if(Series *s, bool by_unit, NodeId factor, NodeId like)
                                             : number_like(s->graph, like, 1);
 }
 
+static NodeId share_of_unit(Series *s, int32_t k)
+{
+    return graph_input(s->graph, OP_VECTOR, s->real, s->slope.count + k);
+}
+
 /* What turns the k-th rate into the k-th term. */
 static NodeId integrator(Series *s, NodeId like, int32_t k)
 {
-    return scaled(s->graph, factor_if(s, false, graph_input(s->graph, OP_WEIGHT, s->real, 0), like), 1.0 / k);
+    const NodeId share = factor_if(s, false, share_of_unit(s, k), like);
+    return s->real == TYPE_F32 ? scaled(s->graph, share, 1.0 / k) : share;
 }
 
 /* ---- Sums of products ---- */
@@ -91,11 +97,12 @@ static void include(Sum *sum, NodeId a, NodeId b)
     sum->products[at] = product;
 }
 
-/* Starting from `addend` saves an operation, but makes the whole sum wait for it. */
+/* Starting from `addend` saves an operation. In a quotient that is the newest term, for which a long sum
+ * should not wait. */
 static NodeId total(Graph *graph, const Sum *sum, bool subtract, NodeId addend)
 {
     enum { LONGEST_WAIT = 6 };
-    const bool last = sum->count > LONGEST_WAIT && addend > newest(sum->products[LONGEST_WAIT]);
+    const bool last = subtract && sum->count > LONGEST_WAIT && addend > newest(sum->products[LONGEST_WAIT]);
     NodeId value = last ? NODE_FALSE : addend;
     for (int i = 0; i < sum->count; i++) {
         const Product product = sum->products[i];
@@ -299,8 +306,7 @@ static NodeId term_of(Series *s, NodeId id, int32_t k)
     case OP_TIME:
     case OP_FORCE:
     case OP_STATE:
-        return times(graph, slope_of(s, node, k),
-                     scaled(graph, graph_input(graph, OP_WEIGHT, s->real, 0), 1.0 / k));
+        return times(graph, slope_of(s, node, k), share_of_unit(s, k));
     case OP_NEGATE:
         return negated(graph, series_term(s, a, k));
     case OP_ADD:
@@ -345,17 +351,27 @@ static bool is_exponential(const Node *node)
             node->index == FUNCTION_cosh || node->index == FUNCTION_sinh);
 }
 
+enum { OVERFLOWS = 1, HAS_POLE = 2 };
+
+static uint8_t hazard_of(const Graph *graph, const Node *node)
+{
+    return is_exponential(node)                                        ? OVERFLOWS
+           : node->op == OP_DIVIDE && graph->nodes[node->in[1]].moving ? HAS_POLE
+                                                                       : 0;
+}
+
 /* Nodes that the series have added are few steps from those of the model. */
-static bool reads_exponential(const Series *s, NodeId id)
+static uint8_t hazards_of(const Series *s, NodeId id)
 {
     const Node *node = &s->graph->nodes[id];
     if (id < s->model_nodes)
-        return s->exponential[id];
-    return is_exponential(node) || reads_exponential(s, node->in[0]) || reads_exponential(s, node->in[1]) ||
-           reads_exponential(s, node->in[2]);
+        return s->hazards[id];
+    return hazard_of(s->graph, node) | hazards_of(s, node->in[0]) | hazards_of(s, node->in[1]) |
+           hazards_of(s, node->in[2]);
 }
 
-/* An exponential may overflow harmlessly, as in 1 / (1 + exp(x)). What has saturated so is held constant. */
+/* An exponential may overflow harmlessly, as in 1 / (1 + exp(x)), and so may its operand, as in
+ * exp(-1 / x). What has saturated so is held constant. */
 static NodeId unless_saturated(Series *s, NodeId id, NodeId term)
 {
     Graph *graph = s->graph;
@@ -365,7 +381,8 @@ static NodeId unless_saturated(Series *s, NodeId id, NodeId term)
                                                                          : NODE_FALSE;
     for (int side = 1; node.op == OP_MULTIPLY && side >= 0; side--)
         operand = divisor_of(graph, node.in[side]) ? divisor_of(graph, node.in[side]) : operand;
-    if (is_zero(graph, term) || !reads_exponential(s, operand))
+    if (is_zero(graph, term) ||
+        !(hazards_of(s, operand) & (is_exponential(&node) ? OVERFLOWS | HAS_POLE : OVERFLOWS)))
         return term;
     const NodeId limit =
         number_like(graph, operand, graph->nodes[operand].type == TYPE_F64 ? 0x1p900 : 0x1p100);
@@ -389,13 +406,13 @@ void series_expand(Series *series)
 {
     const NodeId count = series->graph->count;
     int32_t *uses = count_uses(series->graph, series->slope);
-    bool *exponential = series->exponential = calloc((size_t)count, sizeof *exponential);
+    uint8_t *hazards = series->hazards = calloc((size_t)count, sizeof *hazards);
     series->model_nodes = count;
-    series->graph->full = series->graph->full || !uses || !exponential;
-    for (NodeId id = 0; exponential && id < count; id++) {
+    series->graph->full = series->graph->full || !uses || !hazards;
+    for (NodeId id = 0; hazards && id < count; id++) {
         const Node *node = &series->graph->nodes[id];
-        exponential[id] = is_exponential(node) || exponential[node->in[0]] || exponential[node->in[1]] ||
-                          exponential[node->in[2]];
+        hazards[id] = hazard_of(series->graph, node) | hazards[node->in[0]] | hazards[node->in[1]] |
+                      hazards[node->in[2]];
     }
     for (int32_t k = 1; !series->graph->full && k < series->degree; k++)
         for (NodeId id = 0; id < count; id++)
@@ -406,7 +423,7 @@ void series_expand(Series *series)
 
 void series_free(Series *series)
 {
-    free(series->exponential);
+    free(series->hazards);
     free(series->rows);
     free(series->found);
 }

@@ -1,9 +1,9 @@
 /* Taylor series of a model's solution and of its nodes, as formulas.
  *
  * The series are in powers of (time - OP_TIME) / OP_WEIGHT. That unit is about a step, so the terms stay in
- * range whatever the unit of time is. OP_VECTOR holds what is added to each slope, and then 1 / OP_WEIGHT.
- * OP_FORCE f changes at the rate OP_FORCE f + `forces`. A series keeps to the branches that are taken at its
- * start. */
+ * range whatever the unit of time is. OP_VECTOR holds what is added to each slope, then 1 / OP_WEIGHT, and
+ * then OP_WEIGHT / k from k = 1. OP_FORCE f changes at the rate OP_FORCE f + `forces`. A series keeps to the
+ * branches that are taken at its start. */
 #ifndef SHOAL_GRAPH_SERIES_H
 #define SHOAL_GRAPH_SERIES_H
 
@@ -17,7 +17,7 @@ typedef struct Series {
     int32_t degree; /* of the states' series. Other nodes get one term less */
 
     NodeId model_nodes; /* those that were there before the series */
-    bool *exponential;  /* whether each of them reads an exponential */
+    uint8_t *hazards;   /* the ways in which each of them can become infinite */
 
     /* The terms found so far. */
     int32_t *rows; /* for each node, where its terms are in `found`, or 0 */
@@ -43,7 +43,8 @@ typedef struct Horizons {
     Roots values;         /* the caller frees them */
     int32_t margins;      /* first, `degree` terms for each quantity that is positive while a branch holds */
     int32_t exponentials; /* then, for each, how far its operand may move, and the operand's terms 1 and 2 */
-    int32_t powers;       /* then, for each high power, two such sets for its base, of which one must hold */
+    int32_t powers; /* then, for each high power, three such sets for its base: the last must hold, and one
+                       other */
 } Horizons;
 
 /* `slope` is the model's own. */

@@ -120,12 +120,14 @@ void report_advise(shoal_solver *solver, Diagnosis diagnosis)
             : view->dt > 0
                 ? "try a smaller --dt, and check the model's domain at /t_end and /state_end"
                 : "the model gave NaN or infinity; check its inputs, and its domain at /t_end and /state_end",
-        [SHOAL_STEP_TOO_SMALL] = solver->plan.nonnegative
-                                     ? "at /t_end the model may drive a state of --nonnegative below zero, "
-                                       "or blow up; if neither, lower --atol"
-                                 : view->precision == SHOAL_F32
-                                     ? "the solution may blow up at /t_end; if not, try --precision f64"
-                                     : "the solution may blow up at /t_end; if not, loosen --rtol and --atol",
+        [SHOAL_STEP_TOO_SMALL] =
+            shoal_model_algebraic(view->model)
+                ? "at /t_end the solution may blow up, or an algebraic state jump, or the index be above 1"
+            : solver->plan.nonnegative ? "at /t_end the model may drive a state of --nonnegative below zero, "
+                                         "or blow up; if neither, lower --atol"
+            : view->precision == SHOAL_F32
+                ? "the solution may blow up at /t_end; if not, try --precision f64"
+                : "the solution may blow up at /t_end; if not, loosen --rtol and --atol",
         [SHOAL_TOO_MANY_STEPS] = advice_on_steps(solver, diagnosis),
         [SHOAL_EVENTS_ACCUMULATE] =
             "events come ever faster near /t_end; let on_event stop the run, or bring the system to rest",

@@ -63,9 +63,11 @@ SHOAL_PARAMS(a);
 
 void rhs(real t, const State *s, const Params *p, State *d)
 {
-    const real late = 50 * (t - p->a), wave = sin(p->a * t);
-    const real slopes[] = {pow(wave, 400), pow(wave * wave, 8), 1 / (1 + exp(-late)),
-                           1 / (cosh(late) * cosh(late)), exp(-exp(-late))};
+    const real late = 50 * (t - p->a), wave = sin(p->a * t), hill = pow(t / p->a, 40);
+    const real slopes[] = {pow(wave, 400),       pow(wave * wave, 8),
+                           1 / (1 + exp(-late)), 1 / (cosh(late) * cosh(late)),
+                           exp(-exp(-late)),     hill / (1 + hill) / (1 + hill),
+                           exp(-p->a / t)};
     d->y = slopes[TAILS];
 }
 

@@ -69,6 +69,16 @@ TEST(branches_on_the_state_are_located)
     expect_located("--rtol 1e-6 --atol 1e-6 --precision f32", 1e-5, 400);
 }
 
+/* Several of these start within rounding of a step of a staircase, and at rest. */
+TEST(a_branch_within_rounding_is_passed)
+{
+    Run run =
+        run_model("series.c", "-D BRANCHES --method taylor --atol 1e-7 --time 0:7 --sweep a=0.1:2.9:29");
+    assert_all_succeed(&run);
+    assert_true(attempts_of(&run) < 300);
+    run_close(&run);
+}
+
 enum { POWER, HIDDEN_POWER, ODD, EVERY_FOURTH, HUMP, BELL, SECH, EMPTY, DRAINED, AT_REST };
 
 static void expect_end(int kind, const char *options, double expected)
@@ -128,19 +138,34 @@ TEST(smooth_pulses_are_not_stepped_over)
 /* The mean of sin^n, for an even n. */
 static double mean_power(int n) { return exp(lgamma(n / 2.0 + 0.5) - lgamma(n / 2.0 + 1)) / sqrt(M_PI); }
 
+static double second_exponential_integral(double x)
+{
+    double first = -0.5772156649015329 - log(x), term = -1;
+    for (int k = 1; k < 20; k++) {
+        term *= -x / k;
+        first += term / k;
+    }
+    return exp(-x) - x * first;
+}
+
 TEST(tails_hide_no_pulse_and_may_overflow)
 {
     const double euler = 0.5772156649015329, end = 32 * M_PI;
-    for (int tail = 0; tail < 5; tail++) {
+    for (int tail = 0; tail < 7; tail++) {
         Run run = run_model(
             "series.c",
             "-D TAILS=%d --method taylor --atol 1e-8 --rtol 1e-8 --time 0:%.17g --sweep a=1:32.21875:1000",
             tail, end);
         assert_all_succeed(&run);
         for (int64_t i = 0; i < 1000; i++) {
-            const double rest = end - run.results->inputs[i];
-            const double expected[] = {end * mean_power(400), end * mean_power(16), rest, 0.04,
-                                       rest - euler / 50};
+            const double a = run.results->inputs[i], rest = end - a;
+            const double expected[] = {end * mean_power(400),
+                                       end * mean_power(16),
+                                       rest,
+                                       0.04,
+                                       rest - euler / 50,
+                                       a * M_PI / 1600 / sin(M_PI / 40),
+                                       end * second_exponential_integral(a / end)};
             assert_near(run.results->state_end[i], expected[tail], 1e-4);
         }
         assert_true(attempts_of(&run) < (tail < 2 ? 20000 : 1000));
