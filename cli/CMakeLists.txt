@@ -16,9 +16,11 @@ endif()
 
 # The command finds the Python package by a relative path, so an installation can be moved.
 file(RELATIVE_PATH package_installed ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/shoal/python/shoal)
+if(SHOAL_WHEEL)
+  set(package_installed ..)
+endif()
 set_property(SOURCE python.c PROPERTY COMPILE_DEFINITIONS SHOAL_PACKAGE_BUILT="../share/shoal/python/shoal"
                                       SHOAL_PACKAGE_INSTALLED="${package_installed}")
-add_dependencies(shoal_cli shoal_python)
 
 set(man_page ${PROJECT_BINARY_DIR}/share/man/man1/shoal.1)
 add_custom_command(

@@ -76,6 +76,9 @@ typedef enum shoal_group { SHOAL_STATE, SHOAL_PARAM, SHOAL_NOISE, SHOAL_OBSERVAB
 /* Compiles and loads the C file at `name`, or the built-in model of that name. `defines` is NULL, or a list
  * of "MACRO" or "MACRO=VALUE" that ends with NULL. Free the model after the solvers that use it. */
 SHOAL_CHECKED shoal_code shoal_model_load(const char *name, const char *const *defines, shoal_model **model);
+/* The same for the text of a model file, which messages and archives call `name`. */
+SHOAL_CHECKED shoal_code shoal_model_load_source(const char *name, const char *source,
+                                                 const char *const *defines, shoal_model **model);
 SHOAL_API void shoal_model_free(shoal_model *model);
 
 /* The name given to shoal_model_load, and the compiler's warnings ("" if none). The model owns both. */
@@ -248,6 +251,8 @@ SHOAL_CHECKED shoal_code shoal_solver_set_sample(shoal_solver *solver, const cha
                                                  shoal_distribution distribution, double a, double b);
 /* Gives the name back to the model's own default. */
 SHOAL_CHECKED shoal_code shoal_solver_unset(shoal_solver *solver, const char *name);
+/* The same for every column of the table. Its ids go too. */
+SHOAL_CHECKED shoal_code shoal_solver_unset_table(shoal_solver *solver);
 SHOAL_CHECKED shoal_code shoal_solver_set_repeats(shoal_solver *solver, int64_t repeats);
 SHOAL_CHECKED shoal_code shoal_solver_set_seed(shoal_solver *solver, uint64_t seed);
 SHOAL_CHECKED shoal_code shoal_solver_set_common_noise(shoal_solver *solver, bool on);
@@ -465,6 +470,12 @@ SHOAL_API const shoal_array *shoal_results_find(const shoal_results *results, co
 /* Runs into memory that the solver owns. The results are valid until its next run. */
 SHOAL_CHECKED shoal_code shoal_solver_run(shoal_solver *solver, const shoal_results **results);
 
+/* From now on, runs into memory put all their arrays' data in the caller's `memory`, where it outlives the
+ * run and the solver. It must be aligned to 64 bytes; a run that needs more than `bytes` fails. NULL goes
+ * back to the solver's own memory. The second function gives the bytes that the present settings need. */
+SHOAL_CHECKED shoal_code shoal_solver_set_result_memory(shoal_solver *solver, void *memory, int64_t bytes);
+SHOAL_CHECKED shoal_code shoal_solver_get_result_bytes(shoal_solver *solver, int64_t *bytes);
+
 /* Hands each batch, in order, to `receive`, on the calling thread. A batch is valid during the call. A
  * nonzero return cancels the run. `statistics`, if not NULL, gets the /stats arrays, valid until the next
  * run. */
@@ -570,6 +581,9 @@ typedef struct shoal_plan {
 
     const int64_t *sensitivities; /* in the order given; each counts the parameters, then the states */
     int64_t sensitivity_count;
+
+    int64_t table_columns;           /* how many of the first `inputs` come from the table */
+    const char *const *agent_labels; /* NULL if the agents have no names */
 } shoal_plan;
 
 /* Checks the settings as a whole, as a run would. The plan is valid until a setting changes. */

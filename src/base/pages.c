@@ -16,10 +16,12 @@ int64_t host_memory(void)
     return min_i64(physical, cgroup_memory(""));
 }
 
+bool host_has_room(size_t bytes) { return bytes < SURELY_THERE || bytes < (uint64_t)host_memory(); }
+
 shoal_code pages_allocate(size_t bytes, void **memory)
 {
     const size_t page = bytes < 4 * (size_t)HUGE_PAGE ? PAGE : HUGE_PAGE, size = (bytes / page + 1) * page;
-    *memory = bytes < SURELY_THERE || bytes < (uint64_t)host_memory() ? aligned_alloc(page, size) : NULL;
+    *memory = host_has_room(bytes) ? aligned_alloc(page, size) : NULL;
     if (!*memory)
         return FAIL(SHOAL_ERROR_MEMORY, "the host has no room for %.3g GB", 1e-9 * (double)bytes);
     if (page == HUGE_PAGE)

@@ -10,4 +10,7 @@ shoal_code pages_allocate(size_t bytes, void **memory);
 /* The machine's memory, or its control group's limit if that is less. */
 int64_t host_memory(void);
 
+/* False if so many bytes are more than that. */
+bool host_has_room(size_t bytes);
+
 #endif

@@ -130,6 +130,17 @@ shoal_code shoal_model_load(const char *name, const char *const *defines, shoal_
                 access(file.text, F_OK) == 0 ? file.text : nearest.best);
 }
 
+shoal_code shoal_model_load_source(const char *name, const char *source, const char *const *defines,
+                                   shoal_model **model)
+{
+    if (model)
+        *model = NULL;
+    if (!name || !*name || !source || !model)
+        return FAIL(SHOAL_ERROR_USAGE,
+                    "shoal_model_load_source needs a name, a text, and a place for the model");
+    return load(name, &(Source){name, source}, 1, defines, model);
+}
+
 void shoal_model_free(shoal_model *model)
 {
     if (!model)

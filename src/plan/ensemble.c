@@ -120,7 +120,7 @@ static shoal_code list_inputs(Plan *plan, bool per_agent, Input *inputs, const c
                           " agents",
                           assignment->list.count, labels[*count], plan->view.agents);
         TRY(bind_slot(plan, assignment, &inputs[*count], *count + (per_agent ? FROM_AGENT_COLUMN_0 : 0)));
-        plan->table_inputs += assignment->origin == ORIGIN_COLUMN;
+        plan->view.table_columns += assignment->origin == ORIGIN_COLUMN;
         ++*count;
     }
     return SHOAL_OK;
@@ -143,14 +143,14 @@ static shoal_code lay_out_grid(Plan *plan, Input *inputs)
     view->points = 1;
     for (int64_t i = view->input_count - 1; i >= 0; i--) {
         inputs[i].stride = times_capped(view->points, view->repeats);
-        if (inputs[i].kind <= INPUT_LIST && (i >= plan->table_inputs || i == 0))
+        if (inputs[i].kind <= INPUT_LIST && (i >= plan->view.table_columns || i == 0))
             view->points = times_capped(view->points, inputs[i].count);
-        if (i < plan->table_inputs && inputs[i].count != inputs[0].count)
+        if (i < plan->view.table_columns && inputs[i].count != inputs[0].count)
             return REFUSE("the table's columns differ in length: %s has %" PRId64
                           " rows, and %s has %" PRId64,
                           view->inputs[0], inputs[0].count, view->inputs[i], inputs[i].count);
     }
-    if (plan->table_inputs == 0 && view->id_count > 0)
+    if (plan->view.table_columns == 0 && view->id_count > 0)
         view->points = times_capped(view->points, view->id_count);
     view->trajectories = times_capped(view->points, view->repeats);
     view->id_stride = view->trajectories / max_i64(view->id_count, 1);

@@ -106,6 +106,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
         .stats = settings->stats,
         .events = settings->events,
         .agents = settings->network.kind == SHOAL_NETWORK_NONE ? 0 : settings->network.agents,
+        .agent_labels = settings->network.labels,
         .exchange_every = settings->exchange_every,
     };
     plan->launch.agents = max_i64(plan->view.agents, 1);

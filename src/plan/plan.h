@@ -75,7 +75,6 @@ typedef struct Plan {
     ScheduleLayout schedule;
     bool compensates;        /* the sums of the state */
     const bool *nonnegative; /* for each state; NULL if none is */
-    int table_inputs;        /* the first inputs are the table's columns */
     double reach;            /* elapsed time at the farthest end */
     int64_t segments;        /* at most this many stops, knots, actions and exchanges */
 } Plan;

@@ -17,7 +17,7 @@ static Grid grid_for(const Device *device, int64_t items, int64_t each_on_gpu)
 static shoal_code upload_rows(const shoal_solver *solver, const Workspace *workspace, int queue)
 {
     Device *device = solver->pipeline->device;
-    for (int i = 0; i < solver->plan.table_inputs && device_is_gpu(device); i++) {
+    for (int i = 0; i < solver->plan.view.table_columns && device_is_gpu(device); i++) {
         Input *input = &workspace->host_inputs[i];
         input->list_first = workspace->batch.first / input->stride;
         const int64_t rows =

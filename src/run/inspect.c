@@ -54,7 +54,7 @@ shoal_code shoal_solver_get_axis(shoal_solver *solver, int64_t sweep, int64_t fi
     TRY(solver_plan(solver));
     const Plan *plan = &solver->plan;
     TRY(check_index("sweep", sweep, plan->view.sweep_count));
-    const Input *input = plan->inputs.inputs + plan->table_inputs;
+    const Input *input = plan->inputs.inputs + plan->view.table_columns;
     while (input->kind > INPUT_LIST || sweep-- > 0)
         input++;
     if (first < 0 || count < 0 || count > input->count - first)

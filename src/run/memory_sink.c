@@ -1,16 +1,21 @@
 #include "run/memory_sink.h"
 
 #include "base/error.h"
+#include "base/pages.h"
 #include "base/util.h"
 #include "run/pipeline.h"
+#include "settings/setters.h"
 #include "stats/stats.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Pinning takes about as long as five copies, so only memory that is used again is pinned; and never most of
  * it. */
 static const size_t most_pinned = (size_t)4 << 30;
+
+enum { ALIGNMENT = 64 };
 
 struct MemorySink {
     shoal_solver *solver;
@@ -21,6 +26,7 @@ struct MemorySink {
     shoal_results results, batch;
     shoal_array *arrays, *batch_arrays;
     void *destinations[MAX_FIELDS];
+    char *lent; /* the part of the caller's memory that is still unused; NULL without any */
 
     shoal_array *statistics; /* the part of `arrays` that stats_finish fills */
     int64_t statistic_count;
@@ -50,6 +56,39 @@ static int64_t row_bytes_of(const shoal_array *array)
     for (int axis = 1; axis < array->rank; axis++)
         bytes = times_capped(bytes, array->shape[axis]);
     return bytes;
+}
+
+/* The room that rows take in a block of results. The cap keeps sums from overflowing. */
+static int64_t room_for(int64_t rows, int64_t row_bytes)
+{
+    return round_up(min_i64(times_capped(rows, row_bytes), INT64_MAX / 4096), ALIGNMENT);
+}
+
+static int64_t room_for_arrays(const shoal_array *arrays, int64_t count)
+{
+    int64_t bytes = 0;
+    for (int64_t i = 0; i < count; i++)
+        bytes += room_for(arrays[i].shape[0], row_bytes_of(&arrays[i]));
+    return bytes;
+}
+
+static int64_t room_for_fields(const Plan *plan)
+{
+    int64_t bytes = 0;
+    for (int f = 0; f < plan->field_count; f++)
+        bytes += plan->fields[f].kept ? room_for(plan->view.count, plan->fields[f].row_bytes) : 0;
+    return bytes;
+}
+
+static int64_t room_for_results(const shoal_solver *solver)
+{
+    if (!solver->stats)
+        return room_for_fields(&solver->plan);
+    int64_t statistic_count = 0, constant_count = 0;
+    const shoal_array *statistics = stats_arrays(solver->stats, &statistic_count);
+    const shoal_array *constants = stats_constants(solver->stats, &constant_count);
+    return room_for_fields(&solver->plan) + room_for_arrays(statistics, statistic_count) +
+           room_for_arrays(constants, constant_count);
 }
 
 /* Describes the kept fields of `count` trajectories. */
@@ -94,7 +133,9 @@ static shoal_code add_arrays(MemorySink *sink, const shoal_array *arrays, int64_
 {
     for (int64_t i = 0; i < count; i++) {
         const int64_t bytes = times_capped(arrays[i].shape[0], row_bytes_of(&arrays[i]));
-        void *data = arena_take(&sink->arena, bytes, 1);
+        void *data = sink->lent ? sink->lent : arena_take(&sink->arena, bytes, 1);
+        if (sink->lent)
+            sink->lent += room_for_arrays(&arrays[i], 1);
         if (!data)
             return FAIL(SHOAL_ERROR_MEMORY, "the host has no room for %s; write an archive instead",
                         arrays[i].path);
@@ -197,20 +238,39 @@ static shoal_code deliver(void *context, const Batch *batch)
                                                    : SHOAL_OK;
 }
 
-static shoal_code reserve_destinations(MemorySink *sink)
+/* Gives the first byte after the fields. */
+static char *place_fields(MemorySink *sink, char *block)
 {
     const Plan *plan = &sink->solver->plan;
+    for (int f = 0; f < plan->field_count; f++) {
+        sink->destinations[f] = plan->fields[f].kept ? block : NULL;
+        block += plan->fields[f].kept ? room_for(plan->view.count, plan->fields[f].row_bytes) : 0;
+    }
+    return block;
+}
+
+static shoal_code borrow_destinations(MemorySink *sink)
+{
+    shoal_solver *solver = sink->solver;
+    Device *device = solver->pipeline->device;
+    if (room_for_results(solver) > solver->result_bytes)
+        return FAIL(SHOAL_ERROR_USAGE, "the results need %" PRId64 " bytes, but their memory has %" PRId64,
+                    room_for_results(solver), solver->result_bytes);
+    if (solver->pipeline->destinations.memory) {
+        TRY(device->ops->begin(device));
+        staging_release(device, &solver->pipeline->destinations);
+        device->ops->end(device);
+    }
+    solver->pipeline->state_is_end = false; /* the caller may write to either array */
+    sink->lent = place_fields(sink, solver->result_memory);
+    return SHOAL_OK;
+}
+
+static shoal_code reserve_destinations(MemorySink *sink)
+{
     Device *device = sink->solver->pipeline->device;
     Staging *destinations = &sink->solver->pipeline->destinations;
-    int64_t offsets[MAX_FIELDS] = {0}, bytes = 0;
-    for (int f = 0; f < plan->field_count; f++) {
-        offsets[f] = bytes;
-        bytes += plan->fields[f].kept
-                     ? round_up(min_i64(times_capped(plan->view.count, plan->fields[f].row_bytes),
-                                        INT64_MAX / 1024),
-                                64)
-                     : 0;
-    }
+    const int64_t bytes = room_for_fields(&sink->solver->plan);
     TRY(device->ops->begin(device));
     if (destinations->memory && (size_t)bytes <= destinations->bytes && destinations->bytes <= most_pinned)
         staging_pin(device, destinations);
@@ -218,8 +278,7 @@ static shoal_code reserve_destinations(MemorySink *sink)
     device->ops->end(device);
     if (code != SHOAL_OK)
         return FAIL(code, "%s of results; stream them, or write an archive", shoal_error_message());
-    for (int f = 0; f < plan->field_count; f++)
-        sink->destinations[f] = plan->fields[f].kept ? (char *)destinations->memory + offsets[f] : NULL;
+    (void)place_fields(sink, destinations->memory);
     return SHOAL_OK;
 }
 
@@ -236,7 +295,7 @@ static shoal_code run_to_sink(shoal_solver *solver, shoal_batch_fn receive, void
     arena_reset(&sink->arena);
     *sink = (MemorySink){.solver = solver, .receive = receive, .user = user, .arena = sink->arena};
     if (!receive)
-        TRY(reserve_destinations(sink));
+        TRY(solver->result_memory ? borrow_destinations(sink) : reserve_destinations(sink));
     TRY(describe_results(sink));
     const Sink interface = {
         .context = sink, .deliver = deliver, .destinations = receive ? NULL : sink->destinations};
@@ -258,6 +317,28 @@ static shoal_code run_entered(shoal_solver *solver, shoal_batch_fn receive, void
 shoal_code shoal_solver_run(shoal_solver *solver, const shoal_results **results)
 {
     return run_entered(solver, NULL, NULL, results);
+}
+
+shoal_code shoal_solver_set_result_memory(shoal_solver *solver, void *memory, int64_t bytes)
+{
+    TRY(check_solver(solver));
+    if ((uintptr_t)memory % ALIGNMENT != 0)
+        return FAIL(SHOAL_ERROR_USAGE, "the memory for results must be aligned to %d bytes", ALIGNMENT);
+    solver->result_memory = memory;
+    solver->result_bytes = bytes;
+    return SHOAL_OK;
+}
+
+shoal_code shoal_solver_get_result_bytes(shoal_solver *solver, int64_t *bytes)
+{
+    TRY(solver_plan(solver));
+    if (!bytes)
+        return FAIL(SHOAL_ERROR_USAGE, "shoal_solver_get_result_bytes needs a place for the count");
+    *bytes = room_for_results(solver);
+    return host_has_room((size_t)*bytes)
+               ? SHOAL_OK
+               : FAIL(SHOAL_ERROR_MEMORY, "the host has no room for %.3g GB of results; write an archive",
+                      1e-9 * (double)*bytes);
 }
 
 shoal_code shoal_solver_stream(shoal_solver *solver, shoal_batch_fn receive, void *user,

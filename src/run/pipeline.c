@@ -104,7 +104,7 @@ static void upload_plan(Upload *upload, Pipeline *pipeline, const Plan *plan)
     UPLOAD(launch->schedule.actions, plan->view.action_count);
     UPLOAD(launch->observations.ranges, launch->observations.group_count);
     UPLOAD(launch->observations.rows, plan->view.observation_count);
-    for (int i = plan->table_inputs; i < launch->input_count + launch->agent_input_count; i++)
+    for (int i = plan->view.table_columns; i < launch->input_count + launch->agent_input_count; i++)
         UPLOAD(pipeline->inputs[i].list, pipeline->inputs[i].count);
 }
 

@@ -28,6 +28,8 @@ struct shoal_solver {
     Pipeline *pipeline;
     pid_t process; /* that made the pipeline */
     MemorySink *memory_sink;
+    char *result_memory; /* the caller's; NULL if results go to the solver's own */
+    int64_t result_bytes;
     shoal_report report;
     Text advice;
     SwitchProbe switches;                                             /* behind shoal_solver_get_switch */

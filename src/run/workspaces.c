@@ -83,7 +83,7 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     workspace->tally = take_part(device, 1, sizeof *workspace->tally);
     workspace->inputs = take_part(device, inputs, sizeof(Input));
     workspace->derivatives = take_part(device, derivatives, sizeof(double *));
-    workspace->columns = take_part(device, gpu ? points * plan->table_inputs : 0, sizeof(double));
+    workspace->columns = take_part(device, gpu ? points * plan->view.table_columns : 0, sizeof(double));
     workspace->start = take_part(device, capacity, start_bytes);
     workspace->aggregates = take_part(device, points, aggregate_bytes);
     workspace->scratch = take_part(device, capacity,

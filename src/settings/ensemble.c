@@ -222,6 +222,17 @@ shoal_code shoal_solver_unset(shoal_solver *solver, const char *name)
     return SHOAL_OK;
 }
 
+shoal_code shoal_solver_unset_table(shoal_solver *solver)
+{
+    TRY(check_solver(solver));
+    while (has_table(settings_of(solver))) {
+        doubles_free(&settings_of(solver)->assignments[0].list);
+        take_out(settings_edit(solver), &settings_of(solver)->assignments[0]);
+    }
+    settings_take_ids(solver, &(Text){0}, 0);
+    return SHOAL_OK;
+}
+
 shoal_code shoal_solver_set_repeats(shoal_solver *solver, int64_t repeats)
 {
     TRY(check_range("the number of repeats", repeats, 1, SHOAL_MAX_POINTS));

@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 import h5py
 import numpy as np
 import pytest
-from conftest import BIN_DIR, SOURCE_DIR
+from conftest import BIN_DIR, PYTHON_DIR, SOURCE_DIR
 
 PAGES = {page.name: page for page in [*SOURCE_DIR.glob("README.md"), *sorted(SOURCE_DIR.glob("docs/*.md"))]}
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
@@ -27,6 +27,9 @@ FILE_NAME = re.compile(r"/\* ([\w/]+\.c) \*/\n")
 # How a command says that an optional package is missing.
 ABSENT = (
     "No module named 'xarray'",
+    "No module named 'pandas'",
+    "No module named 'matplotlib'",
+    "ASan runtime does not come first",  # Python cannot load a library with sanitizers
     "dependencies may not be installed",  # xarray's engines
     "plotting needs matplotlib",
     "built without SUNDIALS",
@@ -43,6 +46,7 @@ def blocks_of(name):
 def environment(backend):
     folders = {
         "PATH": BIN_DIR,
+        "PYTHONPATH": PYTHON_DIR,
         "CPATH": SOURCE_DIR / "include",
         "LIBRARY_PATH": BIN_DIR.parent / "lib",
         "LD_LIBRARY_PATH": BIN_DIR.parent / "lib",

@@ -12,6 +12,7 @@ import h5py
 import numpy as np
 import pytest
 from matplotlib.colors import to_hex
+
 from shoal.plot import archive, command, picture, request, rows
 
 # x = exp(-rate t), unless gain is set: then x' = gain x^2 - rate x can blow up.

@@ -1,0 +1,227 @@
+"""Running ensembles."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+import threading
+import weakref
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from . import _abi, _options
+from ._errors import FailureWarning, UsageError, error_for, warn
+from ._library import check, encode, lib
+from ._memory import Blocks, MemoryLayout
+from ._model import Defines, Model, ModelLike
+from ._progress import Progress, Watch
+from ._settings import Settings
+
+if TYPE_CHECKING:
+    import xarray
+
+    from ._dataset import Datasets
+
+
+class Report(NamedTuple):
+    """Describes a run."""
+
+    backend: str  # "gpu" or "cpu"
+    device: str
+    statuses: dict[str, int]  # the trajectories with each status that occurred
+    steps_accepted: int
+    steps_rejected: int
+    seconds: float  # the library's whole call
+    compile_seconds: float
+    kernel_seconds: float
+    advice: str  # what to try about the failures
+
+
+class Solver:
+    """Keeps a model's kernels and buffers, for loops that change some values and run again.
+
+    The arguments are those of `shoal.run`. A solver serves one thread at a time.
+    """
+
+    def __init__(
+        self, model: ModelLike, *, defines: Defines | None = None, progress: Progress = None, **options: Any
+    ) -> None:
+        if isinstance(model, Model) and defines:
+            raise UsageError("the model is compiled already; give `defines` to shoal.Model")
+        self.model = model if isinstance(model, Model) else Model(model, defines)
+        self._handle = ctypes.c_void_p()
+        check(lib.solver_create(self.model._handle, self._handle))
+        self._watch = Watch(progress)
+        self._free = weakref.finalize(self, _free, self._handle, self.model, self._watch)
+        self._free.atexit = False
+        check(lib.solver_set_progress(self._handle, self._watch.callback, None))
+        self._lock = threading.Lock()
+        self._settings = Settings(self._handle, self.model)
+        self._report = lib.solver_report(self._handle).contents
+        self._blocks = Blocks()
+        self._layout: MemoryLayout | None = None
+        self._datasets: Datasets | None = None
+        self.set(**{keyword: value for keyword, value in options.items() if value is not None})
+
+    def set(self, values: Mapping[str, Any] | None = None, /, **options: Any) -> None:
+        """Changes options. `values` is short for `set=values`.
+
+        None gives a name back to the model's default, and `table=None` removes the table. If an option
+        fails, others of the call may have been set.
+        """
+        if values is not None:
+            options["set"] = [options["set"], values] if "set" in options else values
+        with self._in_use():
+            layout, table, self._layout = self._layout, self._settings.table, None
+            self._settings.apply(options)
+            if layout and self._keeps_layout(layout, table, options):
+                self._layout = layout
+
+    def _keeps_layout(self, layout: MemoryLayout, table: object, options: Mapping[str, Any]) -> bool:
+        """Whether only numbers have changed that are no coordinates, as in a fit."""
+        if options.keys() - {"set", "seed", "table"}:
+            return False
+        if "table" in options and (not table or table != self._settings.table or "t1" in layout.varying):
+            return False
+        varying = {name.partition("[")[0] for name in layout.varying} | {"t1"}
+        entries = _options.entries(_options.find("set"), options.get("set", {}))
+        return all(
+            name and value is not None and name.partition("[")[0] not in varying for name, value in entries
+        )
+
+    def run(
+        self, output: str | os.PathLike[str] | None = None, *, overwrite: bool = False, resume: bool = False
+    ) -> xarray.Dataset:
+        """Runs into memory that the Dataset owns. With `output`, writes that archive and opens it."""
+        from ._dataset import Datasets  # imports xarray, before any work could be lost for want of it
+
+        if output is not None:
+            from ._archive import open as open_archive
+
+            self.write(output, overwrite=overwrite, resume=resume)
+            return open_archive(output)
+        if overwrite or resume:
+            raise UsageError("overwrite and resume are for an archive; name it with output=")
+        with self._in_use():
+            self._datasets = self._datasets or Datasets()
+            return self._datasets.make(*self._run_into_memory())
+
+    def run_arrays(self) -> dict[str, NDArray[Any]]:
+        """Runs into memory, and gives the Dataset's variables as NumPy arrays. It needs no xarray."""
+        with self._in_use():
+            return self._run_into_memory()[1]
+
+    def write(self, output: str | os.PathLike[str], *, overwrite: bool = False, resume: bool = False) -> None:
+        """Runs into an archive. `resume` finishes one that was interrupted."""
+        if overwrite and resume:
+            raise UsageError("give either overwrite or resume")
+        mode = _abi.RESUME if resume else _abi.OVERWRITE if overwrite else _abi.CREATE
+        with self._in_use():
+            self._perform(lib.solver_write, encode(output), mode)
+
+    @property
+    def report(self) -> Report:
+        """Describes the latest run."""
+        with self._in_use():
+            report = self._report
+            return Report(
+                "gpu" if report.device.backend == _abi.GPU else "cpu",
+                report.device.name.decode(errors="replace"),
+                {lib.status_name(i).decode(): count for i, count in enumerate(report.statuses) if count},
+                report.steps_accepted,
+                report.steps_rejected,
+                report.seconds,
+                report.compile_seconds,
+                report.kernel_seconds,
+                report.advice.decode(errors="replace"),
+            )
+
+    def close(self) -> None:
+        """Frees the solver's memory now, on the GPU too. Its results stay valid."""
+        if self._free.alive:
+            with self._in_use():
+                self._free()
+                self._blocks, self._layout, self._datasets = Blocks(), None, None
+
+    def __enter__(self) -> Solver:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> str:
+        raise TypeError("a Solver cannot be pickled or copied; make one in each process")
+
+    @contextmanager
+    def _in_use(self) -> Iterator[None]:
+        if not self._lock.acquire(blocking=False):
+            raise UsageError("the solver is in use; make one for each thread")
+        try:
+            if not self._free.alive:
+                raise UsageError("the solver is closed")
+            yield
+        finally:
+            self._lock.release()
+
+    def _run_into_memory(self) -> tuple[MemoryLayout, dict[str, NDArray[Any]]]:
+        size, results = ctypes.c_int64(), ctypes.POINTER(_abi.Results)()
+        check(lib.solver_get_result_bytes(self._handle, size))
+        block, address = self._blocks.take(size.value)
+        check(lib.solver_set_result_memory(self._handle, address, size))
+        self._perform(lib.solver_run, results)
+        if not self._layout or self._layout.size != size.value:
+            self._layout = MemoryLayout(self._handle, self.model, results.contents, block, address)
+        return self._layout, self._layout.views(block)
+
+    def _perform(self, function: Any, *arguments: object) -> None:
+        self._watch.start(self._count)
+        try:
+            code = function(self._handle, *arguments)
+            error = error_for(code, lib.error_message()) if code else None
+        finally:
+            self._watch.stop()
+        self._settings.pass_on_notices()
+        if error:
+            raise error
+        statuses = self._report.statuses[:]
+        if failed := sum(statuses[_abi.NON_FINITE :]):
+            advice = self._report.advice.decode(errors="replace").rstrip()
+            warn(f"{failed} of {sum(statuses)} trajectories failed\n{advice}".rstrip(), FailureWarning)
+
+    def _count(self) -> int:
+        plan = ctypes.POINTER(_abi.Plan)()
+        check(lib.solver_plan(self._handle, plan))
+        return int(plan.contents.count)
+
+
+def _free(handle: ctypes.c_void_p, *borrowed: object) -> None:
+    """What the solver has borrowed lives until this call."""
+    lib.solver_free(handle)
+
+
+def run(
+    model: ModelLike,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
+    defines: Defines | None = None,
+    progress: Progress = None,
+    **options: Any,
+) -> xarray.Dataset:
+    """Integrates an ensemble.
+
+    model: a built-in name, a path, C source text, or a `Model`.
+    options: those of `shoal run`, with `_` for `-`; `print(shoal.options())` lists them.
+    output: an archive to write, which the Dataset then reads lazily. Without it, the results are in memory.
+    overwrite, resume: replace that archive, or finish it after an interruption.
+    defines: macros for the model's source.
+    progress: whether to show a bar (by default in terminals and notebooks), or a function of (done, total).
+
+    Failed trajectories are no error: they have a `status`, and give a `FailureWarning`.
+    """
+    with Solver(model, defines=defines, progress=progress, **options) as solver:
+        return solver.run(output, overwrite=overwrite, resume=resume)
