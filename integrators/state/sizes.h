@@ -52,23 +52,23 @@
 INLINE int sharer(void) { return threadIdx.x % 32 % SHARERS; }
 INLINE mask is_left_over(void) { return threadIdx.x % 32 >= 32 / SHARERS * SHARERS; }
 
-INLINE ints system_max(ints value)
+INLINE ints system_min(ints value)
 {
     const int first = threadIdx.x % 32 - sharer(), count = is_left_over() ? 32 % SHARERS : SHARERS;
     const uint32_t group = (uint32_t)(((1ULL << count) - 1) << first);
     UNROLLED
     for (int distance = 1; distance < SHARERS; distance *= 2) {
         const int other = sharer() + distance - (sharer() + distance >= SHARERS ? SHARERS : 0);
-        value = vmax_int(value, __shfl_sync(group, value, first + (other < count ? other : 0)));
+        value = vmin_int(value, __shfl_sync(group, value, first + (other < count ? other : 0)));
     }
     return value;
 }
 
-INLINE mask system_all(mask local) { return !system_max(!local); }
+INLINE mask system_all(mask local) { return system_min(local); }
 #else
 INLINE int sharer(void) { return 0; }
 INLINE mask is_left_over(void) { return all_or_none(0); }
-INLINE ints system_max(ints local) { return local; }
+INLINE ints system_min(ints local) { return local; }
 INLINE mask system_all(mask local) { return local; }
 #endif
 

@@ -40,17 +40,25 @@ INLINE ints tolerance_of(const Arguments *arguments, lanes y, int i)
         fma_lanes(splat((real)arguments->launch.rtol), abs_lanes(y), splat(arguments->atol[i % MODEL_DIM])));
 }
 
+/* Ratios are gathered as the least headroom, log(tolerance / value), and never as the largest log(value /
+ * tolerance). For a value that is a constant 0, that would be the maximum of a negation. NVIDIA's assembler
+ * drops such a negation when it fuses three maxima (CUDA 12.8 to 13.3; PyTorch issue 190973). */
+INLINE ints less_headroom(int i, ints least, ints tolerance, ints value)
+{
+    return i == 0 ? tolerance - value : vmin_int(least, tolerance - value);
+}
+
 /* The largest of values[i] / (atol + rtol |y[i]|), for values without signs. Raises `top` to the largest
  * number it saw. */
 INLINE ints error_norm(const Arguments *arguments, const lanes *values, const lanes *y, ints *top)
 {
-    ints worst = splat_int(0);
+    ints least = splat_int(0);
     EACH_STATE (i) {
         const ints value = log_unsigned(values[i]), tolerance = tolerance_of(arguments, y[i], i);
-        worst = i == 0 ? value - tolerance : vmax_int(worst, value - tolerance);
+        least = less_headroom(i, least, tolerance, value);
         *top = higher_log(*top, higher_log(value, tolerance));
     }
-    return system_max(worst);
+    return -system_min(least);
 }
 
 #ifdef COARSE_ERROR
@@ -58,13 +66,13 @@ INLINE ints error_norm(const Arguments *arguments, const lanes *values, const la
  * stability. The combined norm would miss it, while the interpolant's error is about 32 times the former. */
 INLINE ints unstable_level(const Arguments *arguments, const Step *step)
 {
-    ints worst = splat_int(-LOG_OF_ONE);
+    ints least = splat_int(LOG_OF_ONE);
     EACH_STATE (i) {
         const ints fine = log_unsigned(step->error[i]), coarse = log_unsigned(step->coarse_error[i]);
         const mask rivals = fine > vmax_int(coarse - splat_int(3 * OCTAVE), splat_int(0));
-        worst = vselect_int(rivals, vmax_int(worst, fine - tolerance_of(arguments, step->y[i], i)), worst);
+        least = vselect_int(rivals, vmin_int(least, tolerance_of(arguments, step->y[i], i) - fine), least);
     }
-    return (system_max(worst) >> LEVEL_SHIFT) + splat_int(5 * LEVEL_OCTAVE);
+    return (-system_min(least) >> LEVEL_SHIFT) + splat_int(5 * LEVEL_OCTAVE);
 }
 #endif
 

@@ -10,28 +10,26 @@
 
 #define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 9 * SHOAL_N_POWERS)
 
-/* The logarithm of the k-th root of 1 / ratio. */
-INLINE ints log_root(ints log_ratio, int k) { return (log_ratio >> 16) * (int32_t)(-65536.0 / k - 0.5); }
+/* The logarithm of the k-th root of a ratio. */
+INLINE ints log_root(ints log_ratio, int k) { return (log_ratio >> 16) * (int32_t)(65536.0 / k + 0.5); }
 
 INLINE lanes length_of(ints log_x) { return from_log(log_x + splat_int(LOG_OF_ONE)); }
 
-/* The largest of the states' k-th terms, over its tolerance. */
-INLINE ints log_term(const Step *step, const ints *tolerances, int k)
+/* The least ratio of a state's tolerance to its k-th term. */
+INLINE ints headroom_of(const Step *step, const ints *tolerances, int k)
 {
-    ints worst = splat_int(0);
-    EACH_STATE (i) {
-        const ints ratio = log_lanes(step->k[k - 1][i]) - tolerances[i];
-        worst = i == 0 ? ratio : vmax_int(worst, ratio);
-    }
-    return system_max(worst);
+    ints least = splat_int(0);
+    EACH_STATE (i)
+        least = less_headroom(i, least, tolerances[i], log_lanes(step->k[k - 1][i]));
+    return system_min(least);
 }
 
 /* Where the last term reaches a quarter of the tolerance, or the one before it the whole. The error test then
  * seldom fails. One term would not do, since every other term of an odd or even solution vanishes. */
 INLINE ints horizon_of_terms(const Step *step, const ints *tolerances)
 {
-    return vmin_int(log_root(log_term(step, tolerances, DEGREE), DEGREE) - splat_int(2 * OCTAVE / DEGREE),
-                    log_root(log_term(step, tolerances, DEGREE - 1), DEGREE - 1));
+    return vmin_int(log_root(headroom_of(step, tolerances, DEGREE), DEGREE) - splat_int(2 * OCTAVE / DEGREE),
+                    log_root(headroom_of(step, tolerances, DEGREE - 1), DEGREE - 1));
 }
 
 /* Where the first or second term of a series reaches its leeway; `longest` if that is nearer. */

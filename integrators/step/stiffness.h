@@ -17,21 +17,20 @@
  * the end of stability, and the path must bend by under 64 tolerances. Logarithms are halved, to fit. */
 INLINE mask looks_stiff(const Arguments *arguments, const Step *step)
 {
-    const ints none = splat_int(-LOG_OF_ONE);
-    ints slopes = none, states = none, bend = none, speed = none;
+    ints slopes = splat_int(0), states = slopes, bend = slopes, speed = slopes; /* the headroom of each */
     EACH_MODEL_STATE (i) {
         const ints tolerance = tolerance_of(arguments, step->y[i], i);
         lanes gap = splat((real)rk_a[STAGES][STAGES - 1]) * step->k[STAGES - 1][i];
         EACH_INDEX (j, STAGES - 1)
             gap = fma_lanes(splat((real)(rk_a[STAGES][j] - rk_a[STAGES - 1][j])), step->k[j][i], gap);
-        states = vmax_int(states, log_lanes(gap) - tolerance);
-        slopes = vmax_int(slopes, log_lanes(step->k[STAGES][i] - step->k[STAGES - 1][i]) - tolerance);
-        bend = vmax_int(bend, log_lanes(step->k[STAGES][i] - step->k[0][i]) - tolerance);
-        speed = vmax_int(speed, log_lanes(step->k[STAGES][i]) - tolerance);
+        states = less_headroom(i, states, tolerance, log_lanes(gap));
+        slopes = less_headroom(i, slopes, tolerance, log_lanes(step->k[STAGES][i] - step->k[STAGES - 1][i]));
+        bend = less_headroom(i, bend, tolerance, log_lanes(step->k[STAGES][i] - step->k[0][i]));
+        speed = less_headroom(i, speed, tolerance, log_lanes(step->k[STAGES][i]));
     }
-    const ints product = (slopes >> 1) - (states >> 1), own = (bend >> 1) - (speed >> 1);
+    const ints product = (states >> 1) - (slopes >> 1), own = (speed >> 1) - (bend >> 1);
     const mask at_rest =
-        (bend >> 1) + ((log_lanes(step->length) - splat_int(LOG_OF_ONE)) >> 1) < splat_int(3 * OCTAVE);
+        ((log_lanes(step->length) - splat_int(LOG_OF_ONE)) >> 1) - (bend >> 1) < splat_int(3 * OCTAVE);
     return ((product > splat_int(-OCTAVE / 2)) & (own < product - splat_int(2 * OCTAVE))) |
            ((product > splat_int(OCTAVE / 2)) & at_rest);
 }

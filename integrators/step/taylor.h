@@ -43,7 +43,7 @@ INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tole
     step->branching = may_branch(values, log_x);
     if (!any_lane(step->branching))
         return log_x;
-    const ints still = -log_term(step, tolerances, 1),
+    const ints still = headroom_of(step, tolerances, 1),
                tries = vmax_int(state->control.last_error - splat_int(USUAL_APPROACH), splat_int(0));
     ints across = vmin_int(vmax_int(still, splat_int(-LOG_RANGE)) - splat_int(3 * OCTAVE),
                            log_x - splat_int(12 * OCTAVE));
