@@ -179,6 +179,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "solver_create": (c_int, Handle, Place),
     "solver_free": (None, Handle),
     "solver_take_notices": (c_char_p, Handle),
+    "solver_set_option": (c_int, Handle, c_char_p, c_char_p),
     "solver_set_options": (c_int, Handle, Texts, Texts, c_int64),
     "solver_set_sweep_values": (c_int, Handle, c_char_p, c_void_p, c_int64),
     "solver_set_column": (c_int, Handle, c_char_p, c_void_p, c_int64),

@@ -16,7 +16,7 @@ from xarray.core import indexing
 
 from ._dataset import coordinate_values
 from ._errors import InputError, warn
-from ._layout import Array, Ensemble, Layout, Variable, attributes_of, labels
+from ._layout import ATTRIBUTES, Array, Ensemble, Layout, Variable, labels
 from ._reader import Reader
 
 PIECE_BYTES = 16 << 20  # read at once, when only a part of it is kept
@@ -40,7 +40,7 @@ class Backend(BackendEntrypoint):
             name: (
                 variable.dims,
                 indexing.LazilyIndexedArray(LazyArray(manager, variable)),
-                attributes_of(name),
+                ATTRIBUTES.get(name),
             )
             for name, variable in layout.variables.items()
         }

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
+import pandas
 import xarray
 
-from ._layout import Layout, attributes_of
+from ._layout import ATTRIBUTES, Layout
 
 
 def coordinate_values(values: Any) -> Any:
@@ -15,8 +16,8 @@ def coordinate_values(values: Any) -> Any:
 
 
 def _same(a: Any, b: Any) -> bool:
-    if a is b or type(a) is not type(b):
-        return a is b
+    if type(a) is not type(b):
+        return False
     return a.dtype == b.dtype and a.tobytes() == b.tobytes() if isinstance(a, np.ndarray) else bool(a == b)
 
 
@@ -24,24 +25,29 @@ class Datasets:
     """Keeps the indexes of one Dataset for the next, since making them takes longer than a small run."""
 
     def __init__(self) -> None:
-        self._indexed: dict[str, tuple[Any, xarray.Variable, Any]] = {}
+        self._values: dict[str, Any] = {}
+        self._indexes: dict[Any, Any] = {}
+        self._coords: dict[Any, Any] = {}
 
-    def _index(self, dim: str, values: Any) -> tuple[Any, xarray.Variable, Any]:
-        if dim in self._indexed and _same(self._indexed[dim][0], values):
-            return (values, *self._indexed[dim][1:])
-        plain = xarray.Variable((dim,), coordinate_values(values), fastpath=True)
-        index = xarray.indexes.PandasIndex.from_variables({dim: plain}, options={})
-        return values, index.create_variables()[dim], index
+    def _index(self, dim: str, values: Any) -> None:
+        if not _same(self._values.get(dim), values):
+            array = coordinate_values(values)
+            index = pandas.Index(array, object if array.dtype.kind == "U" else None, name=dim)
+            self._indexes[dim] = xarray.indexes.PandasIndex(index, dim, array.dtype)
+            self._coords.update(self._indexes[dim].create_variables())
+        self._values[dim] = values
 
     def make(self, layout: Layout, arrays: dict[str, Any]) -> xarray.Dataset:
-        self._indexed = {dim: self._index(dim, values) for dim, values in layout.coords.items()}
-        variables = {
-            name: xarray.Variable(layout.variables[name].dims, data, attributes_of(name), fastpath=True)
-            for name, data in arrays.items()
-        }
-        coords = {dim: variable.copy(deep=False) for dim, (_, variable, _) in self._indexed.items()}
-        indexes = {dim: index for dim, (_, _, index) in self._indexed.items()}
+        variables, indexes = {}, {}
+        for name, data in arrays.items():
+            variables[name] = xarray.Variable(
+                layout.variables[name].dims, data, ATTRIBUTES.get(name), fastpath=True
+            )
+        for dim, values in layout.coords.items():
+            if self._values.get(dim) is not values:
+                self._index(dim, values)
+            variables[dim], indexes[dim] = self._coords[dim].copy(deep=False), self._indexes[dim]
         # The public constructor aligns and merges for most of a millisecond, and here would change nothing.
         return xarray.Dataset._construct_direct(
-            {**variables, **coords}, set(coords), attrs=dict(layout.attrs), indexes=indexes
+            variables, set(indexes), dict(layout.sizes), dict(layout.attrs), indexes
         )

@@ -16,6 +16,12 @@ from ._library import lib, listed
 _STATUS_NAMES = [name.decode().replace(" ", "_") for name in listed(lib.status_name)]
 _RESERVED = ("trajectory", "point", "id", "row", "repeat")
 _SENSITIVITY = re.compile(r"/sensitivity/(.+)/(\w+)")
+ATTRIBUTES = {
+    "status": {
+        "flag_values": np.frombuffer(bytes(range(len(_STATUS_NAMES))), np.uint8),
+        "flag_meanings": " ".join(_STATUS_NAMES),
+    }
+}
 
 
 class Array(NamedTuple):
@@ -69,15 +75,6 @@ def labels(texts: Sequence[bytes]) -> NDArray[Any]:
     return np.array([text.decode(errors="replace") for text in texts], str)
 
 
-def attributes_of(name: str) -> dict[str, Any]:
-    if name != "status":
-        return {}
-    return {
-        "flag_values": np.arange(len(_STATUS_NAMES), dtype=np.uint8),
-        "flag_meanings": " ".join(_STATUS_NAMES),
-    }
-
-
 class Layout:
     """`scales` has the coordinates of the arrays' later axes, and the names of the sensitivities."""
 
@@ -87,6 +84,7 @@ class Layout:
         self.attrs = attrs
         self.coords: dict[str, Any] = {}
         self.variables: dict[str, Variable] = {}
+        self.sweep_dims: dict[str, str] = {}
         groups = _group(arrays, list(scales.get("parameter", ())))
         taken = {*groups, *scales, *_RESERVED, *(axis for array in arrays for axis in array.axes)}
         leading = self._lay_out_ensemble(ensemble, taken)
@@ -97,9 +95,9 @@ class Layout:
                 sizes["parameter"] = len(members)
             count = len(leading[first.axes[0]])
             self.variables[name] = Variable(tuple(sizes), tuple(sizes.values()), count, members, stacked)
-        used = {dim for variable in self.variables.values() for dim in variable.dims}
-        self.coords.update(scales)
-        self.coords = {dim: v for dim, v in self.coords.items() if dim in used or dim.endswith("_edges")}
+        self.sizes = {dim: size for v in self.variables.values() for dim, size in zip(v.dims, v.shape)}
+        self.sizes.update({dim: len(values) for dim, values in scales.items() if dim.endswith("_edges")})
+        self.coords = {dim: values for dim, values in {**self.coords, **scales}.items() if dim in self.sizes}
 
     def _lay_out_ensemble(self, ensemble: Ensemble, taken: set[str]) -> dict[str, dict[str, int]]:
         """The dimensions, with their sizes, that take the place of `trajectory` and of `point`."""
@@ -115,9 +113,10 @@ class Layout:
         elif ensemble.rows:
             point["row"], self.coords["row"] = ensemble.rows, range(ensemble.rows)
         for name, values in ensemble.sweeps.items():
-            while name in taken or name in point:
-                name += "_"
-            point[name], self.coords[name] = len(values), values
+            dim = name
+            while dim in taken or dim in point:
+                dim += "_"
+            self.sweep_dims[name], point[dim], self.coords[dim] = dim, len(values), values
         self.coords["repeat"] = range(ensemble.repeats)
         return {
             "trajectory": {**point, "repeat": ensemble.repeats} if ensemble.repeats > 1 else point,

@@ -68,6 +68,8 @@ def listed(get: Callable[..., Any], *arguments: object) -> Iterator[Any]:
 
 def doubles(values: object, what: str) -> NDArray[np.float64]:
     """A contiguous list of real numbers. Masked values are NaN."""
+    if type(values) is np.ndarray and values.dtype == np.float64 and values.ndim == 1:
+        return np.ascontiguousarray(values)
     try:
         array = np.asanyarray(values)
         if array.dtype.kind not in "biufO":

@@ -15,6 +15,7 @@ from . import _abi
 from ._layout import Array, Ensemble, Layout, Variable, labels
 from ._library import check, lib
 from ._model import Model
+from ._settings import Changes
 
 ALIGNMENT = 64
 Block = NDArray[np.uint8]
@@ -54,8 +55,25 @@ class MemoryLayout(Layout):
             scales[array.axes[0]] = np.ndarray(array.shape, array.dtype, block, array.address - start).copy()
         super().__init__(arrays, ensemble, scales, _attributes(plan, model))
         self.size = len(block)
-        self.varying = {*scales["input"], *scales["agent_input"]}
+        varying = [*scales["input"], *scales["agent_input"]]
+        self._shaping = {"t1", *varying, *(name.partition("[")[0] for name in varying)}
+        self._ends_vary = "t1" in varying
         self._places = {name: _place(variable, start) for name, variable in self.variables.items()}
+
+    def follow(self, changes: Changes) -> bool:
+        """Takes in changes that keep every shape, as those of a loop do. False if a new layout is needed."""
+        if (
+            changes.other
+            or (changes.table and self._ends_vary)
+            or not self._shaping.isdisjoint(changes.values)
+        ):
+            return False
+        for name, values in changes.sweeps.items():
+            dim = self.sweep_dims.get(name)
+            if dim is None or name == "t1" or self.sizes.get(dim) != len(values):
+                return False
+            self.coords[dim] = values.copy()
+        return True
 
     def views(self, block: Block) -> dict[str, NDArray[Any]]:
         return {

@@ -17,6 +17,16 @@ from ._model import Model
 from ._options import Option, is_sequence
 
 
+class Changes:
+    """What one call has changed, as far as the layout of results goes."""
+
+    def __init__(self) -> None:
+        self.values: list[str] = []  # the names that were given one value
+        self.sweeps: dict[str, Any] = {}
+        self.table = False  # new numbers, under the same columns and ids
+        self.other = False
+
+
 class Settings:
     """The setters of one solver."""
 
@@ -25,19 +35,32 @@ class Settings:
         self.labels = dict.fromkeys((*model.params, *model.states, "t1"))
         self.table: tuple[tuple[str, ...], int, list[str] | None] | None = None  # columns, rows and ids
 
-    def apply(self, keywords: Mapping[str, object]) -> None:
-        change = _Change(self)
+    def apply(self, keywords: Mapping[str, object]) -> Changes:
+        values = keywords.get("set") if len(keywords) == 1 else None
+        if isinstance(values, dict) and all(
+            n in self.labels and isinstance(v, float) for n, v in values.items()
+        ):
+            return self._set_values(values)
+        call = _Call(self)
         try:
             for keyword, value in keywords.items():
                 option = _options.find(keyword)
                 for name, item in _options.entries(option, value):
-                    change.add(option, name, item)
-            change.commit()
+                    call.add(option, name, item)
+            return call.commit()
         except Error as error:
-            raise type(error)(change.files.shorten(str(error))) from None
+            raise type(error)(call.files.shorten(str(error))) from None
         finally:
-            change.files.close()
-            self.pass_on_notices(change.files)
+            call.files.close()
+            self.pass_on_notices(call.files)
+
+    def _set_values(self, values: dict[str, float]) -> Changes:
+        """The short way, for the call that a fit repeats."""
+        for name, value in values.items():
+            check(lib.solver_set_option(self.handle, b"set", f"{name}={float(value)!r}".encode()))
+        changes = Changes()
+        changes.values += values
+        return changes
 
     def pass_on_notices(self, files: _tables.Files | None = None) -> None:
         for notice in lib.solver_take_notices(self.handle).decode(errors="replace").splitlines():
@@ -79,20 +102,28 @@ class Settings:
         self.table = (tuple(columns), len(values), ids)
 
 
-class _Change:
+class _Call:
     """The keywords of one call. The library puts the texts in its own order; arrays go before or after."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.handle = settings.handle
         self.files = _tables.Files()
+        self.changes = Changes()
         self.before: list[Callable[[], None]] = []
         self.texts: list[tuple[Option, str]] = []
         self.after: list[Callable[[], None]] = []
 
     def add(self, option: Option, name: str | None, value: object) -> None:
+        if option.name == "set" and name and isinstance(value, (float, int)) and not isinstance(value, bool):
+            self.changes.values.append(name)
+            self.texts.append((option, f"{name}={float(value)!r}"))
+            return
         if option.name == "table":
+            self.changes.table = True
             self.before.append(self.settings.unset_table)
+        elif option.name != "seed" and not (name and option.name in ("set", "sweep") and is_sequence(value)):
+            self.changes.other = True
         if value is None:
             self._add_removal(option, name)
         elif option.syntax is None:
@@ -115,12 +146,14 @@ class _Change:
     def _add_arrays(self, option: Option, name: str | None, value: object) -> bool:
         """False if the value is one for the option's text."""
         if option.name == "set" and name and (is_sequence(value) or bool(getattr(value, "ndim", None))):
+            self.changes.values.append(name)
             self.texts += [
                 (option, option.text(v, label)) for label, v in self.settings.elements(name, value)
             ]
         elif option.name == "sweep" and name and not isinstance(value, str):
             self.texts.append((option, f"{name}=1"))  # takes the sweep's place in the grid
-            self.after.append(partial(self._set_sweep, name, doubles(value, f"the sweep of '{name}'")))
+            self.changes.sweeps[name] = doubles(value, f"the sweep of '{name}'")
+            self.after.append(partial(self._set_sweep, name, self.changes.sweeps[name]))
         elif option.name in ("stops", "save-at") and not isinstance(value, str):
             setter = lib.solver_set_stops if option.name == "stops" else lib.solver_set_save_times
             times = doubles(value, option.keyword)
@@ -166,7 +199,8 @@ class _Change:
         force = _abi.Force(kind=_abi.FORCE_TABLE, times=times, values=values, count=len(arrays[0]))
         check(lib.solver_set_force(self.handle, encode(name), force))
 
-    def commit(self) -> None:
+    def commit(self) -> Changes:
+        table = self.settings.table
         for step in self.before:
             step()
         if self.texts:
@@ -175,3 +209,5 @@ class _Change:
             check(lib.solver_set_options(self.handle, names, values, len(self.texts)))
         for step in self.after:
             step()
+        self.changes.other |= self.changes.table and (not table or table != self.settings.table)
+        return self.changes

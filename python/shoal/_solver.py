@@ -6,13 +6,12 @@ import ctypes
 import os
 import threading
 import weakref
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from . import _abi, _options
+from . import _abi
 from ._errors import FailureWarning, UsageError, error_for, warn
 from ._library import check, encode, lib
 from ._memory import Blocks, MemoryLayout
@@ -40,6 +39,24 @@ class Report(NamedTuple):
     advice: str  # what to try about the failures
 
 
+class _Guard:
+    """Lets one call at a time use a solver."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.closed = False
+
+    def __enter__(self) -> None:
+        if not self._lock.acquire(blocking=False):
+            raise UsageError("the solver is in use; make one for each thread")
+        if self.closed:
+            self._lock.release()
+            raise UsageError("the solver is closed")
+
+    def __exit__(self, *exception: object) -> None:
+        self._lock.release()
+
+
 class Solver:
     """Keeps a model's kernels and buffers, for loops that change some values and run again.
 
@@ -58,7 +75,7 @@ class Solver:
         self._free = weakref.finalize(self, _free, self._handle, self.model, self._watch)
         self._free.atexit = False
         check(lib.solver_set_progress(self._handle, self._watch.callback, None))
-        self._lock = threading.Lock()
+        self._in_use = _Guard()
         self._settings = Settings(self._handle, self.model)
         self._report = lib.solver_report(self._handle).contents
         self._blocks = Blocks()
@@ -74,30 +91,16 @@ class Solver:
         """
         if values is not None:
             options["set"] = [options["set"], values] if "set" in options else values
-        with self._in_use():
-            layout, table, self._layout = self._layout, self._settings.table, None
-            self._settings.apply(options)
-            if layout and self._keeps_layout(layout, table, options):
+        with self._in_use:
+            layout, self._layout = self._layout, None
+            changes = self._settings.apply(options)
+            if layout and layout.follow(changes):
                 self._layout = layout
-
-    def _keeps_layout(self, layout: MemoryLayout, table: object, options: Mapping[str, Any]) -> bool:
-        """Whether only numbers have changed that are no coordinates, as in a fit."""
-        if options.keys() - {"set", "seed", "table"}:
-            return False
-        if "table" in options and (not table or table != self._settings.table or "t1" in layout.varying):
-            return False
-        varying = {name.partition("[")[0] for name in layout.varying} | {"t1"}
-        entries = _options.entries(_options.find("set"), options.get("set", {}))
-        return all(
-            name and value is not None and name.partition("[")[0] not in varying for name, value in entries
-        )
 
     def run(
         self, output: str | os.PathLike[str] | None = None, *, overwrite: bool = False, resume: bool = False
     ) -> xarray.Dataset:
         """Runs into memory that the Dataset owns. With `output`, writes that archive and opens it."""
-        from ._dataset import Datasets  # imports xarray, before any work could be lost for want of it
-
         if output is not None:
             from ._archive import open as open_archive
 
@@ -105,13 +108,12 @@ class Solver:
             return open_archive(output)
         if overwrite or resume:
             raise UsageError("overwrite and resume are for an archive; name it with output=")
-        with self._in_use():
-            self._datasets = self._datasets or Datasets()
-            return self._datasets.make(*self._run_into_memory())
+        with self._in_use:
+            return self._dataset_maker().make(*self._run_into_memory())
 
     def run_arrays(self) -> dict[str, NDArray[Any]]:
         """Runs into memory, and gives the Dataset's variables as NumPy arrays. It needs no xarray."""
-        with self._in_use():
+        with self._in_use:
             return self._run_into_memory()[1]
 
     def write(self, output: str | os.PathLike[str], *, overwrite: bool = False, resume: bool = False) -> None:
@@ -119,13 +121,13 @@ class Solver:
         if overwrite and resume:
             raise UsageError("give either overwrite or resume")
         mode = _abi.RESUME if resume else _abi.OVERWRITE if overwrite else _abi.CREATE
-        with self._in_use():
+        with self._in_use:
             self._perform(lib.solver_write, encode(output), mode)
 
     @property
     def report(self) -> Report:
         """Describes the latest run."""
-        with self._in_use():
+        with self._in_use:
             report = self._report
             return Report(
                 "gpu" if report.device.backend == _abi.GPU else "cpu",
@@ -141,8 +143,9 @@ class Solver:
 
     def close(self) -> None:
         """Frees the solver's memory now, on the GPU too. Its results stay valid."""
-        if self._free.alive:
-            with self._in_use():
+        if not self._in_use.closed:
+            with self._in_use:
+                self._in_use.closed = True
                 self._free()
                 self._blocks, self._layout, self._datasets = Blocks(), None, None
 
@@ -155,16 +158,12 @@ class Solver:
     def __reduce__(self) -> str:
         raise TypeError("a Solver cannot be pickled or copied; make one in each process")
 
-    @contextmanager
-    def _in_use(self) -> Iterator[None]:
-        if not self._lock.acquire(blocking=False):
-            raise UsageError("the solver is in use; make one for each thread")
-        try:
-            if not self._free.alive:
-                raise UsageError("the solver is closed")
-            yield
-        finally:
-            self._lock.release()
+    def _dataset_maker(self) -> Datasets:
+        if not self._datasets:
+            from ._dataset import Datasets  # only now, since it imports xarray
+
+            self._datasets = Datasets()
+        return self._datasets
 
     def _run_into_memory(self) -> tuple[MemoryLayout, dict[str, NDArray[Any]]]:
         size, results = ctypes.c_int64(), ctypes.POINTER(_abi.Results)()
