@@ -59,7 +59,8 @@ static int finished;
 static void run_and_count(void **state)
 {
     const struct CMUnitTest *test = *state;
-    test->test_func(state);
+    void *own_state = test->initial_state;
+    test->test_func(&own_state);
     finished++;
 }
 
