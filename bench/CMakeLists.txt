@@ -67,7 +67,14 @@ macro(add_sundials_peer name prefix)
   if(core)
     set(core -lsundials_core)
   endif()
-  add_peer(${name} peers/sundials.c ${CMAKE_C_COMPILER} ${cpu_flags} -I${prefix}/include peers/sundials.c
+  set(mpi_flags)
+  file(STRINGS ${prefix}/include/sundials/sundials_config.h with_mpi REGEX "^#define SUNDIALS_MPI_ENABLED +1")
+  if(core AND with_mpi) # as Debian 13's
+    find_package(MPI REQUIRED COMPONENTS C)
+    list(TRANSFORM MPI_C_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE mpi_flags)
+    list(APPEND core ${MPI_C_LIBRARIES})
+  endif()
+  add_peer(${name} peers/sundials.c ${CMAKE_C_COMPILER} ${cpu_flags} ${mpi_flags} -I${prefix}/include peers/sundials.c
            -L${prefix}/lib -L${prefix}/lib64 -Wl,-rpath,${prefix}/lib -Wl,-Bsymbolic -lsundials_arkode
            -lsundials_cvode ${core} -lm)
 endmacro()

@@ -40,9 +40,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Program program = {0};
     text_append(&text, data, size);
     if (program_parse(&program, text_get(&text))) {
-        trace(&program, &(Invocation){"initial", TYPE_F64, {zeros, zeros}, 2, MAX_STEPS});
-        trace(&program, &(Invocation){"prepare", TYPE_F64, {params}, 1, MAX_STEPS});
-        trace(&program, &(Invocation){"rhs", TYPE_F64, {time, states, params, zeros}, 4, MAX_STEPS});
+        trace(&program, &(Invocation){"initial", TYPE_F64, {zeros, zeros}, 2, MAX_STEPS, 0});
+        trace(&program, &(Invocation){"prepare", TYPE_F64, {params}, 1, MAX_STEPS, 0});
+        trace(&program, &(Invocation){"rhs", TYPE_F64, {time, states, params, zeros}, 4, MAX_STEPS, 0});
     }
     program_free(&program);
     text_free(&text);

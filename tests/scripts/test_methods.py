@@ -53,7 +53,13 @@ def check_all(shoal, methods, problems, tolerances, reference):
 
 
 def test_twelve_classic_problems_pass(shoal):
-    check_all(shoal, ["rkf45", "ck45", "dopri5", "tsit5", "dop853", "taylor"], CLASSIC, [1e-4, 1e-7, 1e-10], "(Adams)")
+    check_all(
+        shoal,
+        ["rkf45", "ck45", "dopri5", "tsit5", "dop853", "taylor"],
+        CLASSIC,
+        [1e-4, 1e-7, 1e-10],
+        "(Adams)",
+    )
     check_all(shoal, ROSENBROCK, CLASSIC, [1e-3, 1e-5, 1e-7], "(BDF)")
 
 

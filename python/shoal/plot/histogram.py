@@ -31,7 +31,7 @@ def _draw_counted(scene: Scene, axes: Axes, name: str) -> str:
         if grid.points > 1:
             scene.note(f"{len(starts):,} of {grid.points:,} points pooled")
         counts, below, above = (np.nansum(scene.archive.read(s, starts, time), axis=0) for s in sources)
-        total = counts.sum() + below + above
+        total = float(np.sum(counts.sum() + below + above))
         _draw_bars(axes, edges, counts, total, color, label)
         outside, everything = outside + np.array([below, above]), everything + total
     for side, count in zip(("below", "above"), outside):
@@ -75,7 +75,7 @@ def _draw_sampled(scene: Scene, axes: Axes, quantity: Quantity) -> str:
     low, high = scene.request.range or (-np.inf, np.inf)
     edges = _choose_edges(pooled[(pooled >= low) & (pooled <= high)], "x" in scene.request.log)
     for color, (label, _), values in zip(COLORS, groups, samples):
-        _draw_bars(axes, edges, np.histogram(values, edges)[0], len(values), color, label)
+        _draw_bars(axes, edges, np.histogram(values, edges)[0].astype(float), len(values), color, label)
     outside = np.mean((pooled < edges[0]) | (pooled > edges[-1]))
     if outside > 1e-4:
         scene.note(f"{100 * outside:.2g}% outside the range")
