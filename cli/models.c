@@ -116,6 +116,8 @@ static void describe(const shoal_model *model)
     say_group(model, SHOAL_NOISE, "Noises", NULL, NULL);
     say_group(model, SHOAL_OBSERVABLE, "Observables", NULL, NULL);
     say_group(model, SHOAL_EVENT, "Events", NULL, NULL);
+    say_group(model, SHOAL_COUPLED, "Coupling", NULL, NULL);
+    say_group(model, SHOAL_TOTAL, "Totals", NULL, NULL);
     say_functions(hooks);
 }
 
@@ -147,6 +149,8 @@ static int say_sensitivities(const shoal_model *model)
         return complain_of(code);
     if (hooks->diffusion || hooks->noise)
         obstacle = "the model has white noise";
+    else if (hooks->total)
+        obstacle = "the model runs only on a network";
     else if (!hooks->rhs)
         obstacle = "the model only exchanges";
     if (obstacle)

@@ -32,6 +32,20 @@ enum { SHOAL_CONTINUE, SHOAL_STOP };
  * Their starting values are guesses. The system must have index 1. */
 #define SHOAL_ALGEBRAIC(...) SHOAL_LIST(algebraic, __VA_ARGS__)
 
+/* Names parameters that the links of a network drive, and declares `couple`. At every stage `c` is summed
+ * over the links from each `b` into `a`, and added to `a`'s parameters of those names, before `prepare`. */
+#define SHOAL_COUPLING(...)                                                                                  \
+    typedef struct Coupling Coupling;                                                                        \
+    SHOAL_HOOK void couple(real, const State *, const State *, const Params *, const Params *, real,         \
+                           Coupling *);                                                                      \
+    SHOAL_GROUP(Coupling, __VA_ARGS__)
+
+/* Likewise declares `total`, whose `sum` is summed over all agents, and added to the parameters of each. */
+#define SHOAL_TOTALS(...)                                                                                    \
+    typedef struct Totals Totals;                                                                            \
+    SHOAL_HOOK void total(real, const State *, const Params *, Totals *);                                    \
+    SHOAL_GROUP(Totals, __VA_ARGS__)
+
 #define SHOAL_STRUCT(Type, ...)                                                                              \
     struct Type {                                                                                            \
         real __VA_ARGS__;                                                                                    \

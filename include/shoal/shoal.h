@@ -71,7 +71,15 @@ SHOAL_API const char *shoal_version(void);
 
 typedef struct shoal_model shoal_model;
 
-typedef enum shoal_group { SHOAL_STATE, SHOAL_PARAM, SHOAL_NOISE, SHOAL_OBSERVABLE, SHOAL_EVENT } shoal_group;
+typedef enum shoal_group {
+    SHOAL_STATE,
+    SHOAL_PARAM,
+    SHOAL_NOISE,
+    SHOAL_OBSERVABLE,
+    SHOAL_EVENT,
+    SHOAL_COUPLED, /* the members of Coupling */
+    SHOAL_TOTAL    /* the members of Totals */
+} shoal_group;
 
 /* Compiles and loads the C file at `name`, or the built-in model of that name. `defines` is NULL, or a list
  * of "MACRO" or "MACRO=VALUE" that ends with NULL. Free the model after the solvers that use it. */
@@ -88,6 +96,9 @@ SHOAL_API const char *shoal_model_warnings(const shoal_model *model);
 /* How many reals a group holds, and the label of each, such as "x" or "q[2]"; NULL past the end. */
 SHOAL_API int64_t shoal_model_count(const shoal_model *model, shoal_group group);
 SHOAL_API const char *shoal_model_label(const shoal_model *model, shoal_group group, int64_t index);
+
+/* The parameter to which a member of SHOAL_COUPLED or SHOAL_TOTAL is added; -1 if there is no such member. */
+SHOAL_API int64_t shoal_model_driven(const shoal_model *model, shoal_group group, int64_t index);
 
 /* For each state, whether SHOAL_ALGEBRAIC names it; NULL if it names none. The model owns the array. */
 SHOAL_API const bool *shoal_model_algebraic(const shoal_model *model);
@@ -108,6 +119,9 @@ typedef struct shoal_hooks {
     void (*event_directions)(double *direction);
     int (*on_event)(double t, double *s, const double *p, const double *crossed); /* nonzero stops */
     void (*exchange)(double *a, double *b, const double *pa, const double *pb, struct shoal_random *rng);
+    void (*couple)(double t, const double *a, const double *b, const double *pa, const double *pb,
+                   double weight, double *c);
+    void (*total)(double t, const double *s, const double *p, double *sum);
 } shoal_hooks;
 SHOAL_API const shoal_hooks *shoal_model_hooks(const shoal_model *model);
 
@@ -126,7 +140,7 @@ SHOAL_CHECKED shoal_code shoal_model_sensitivity_obstacle(const shoal_model *mod
 /* clang-format off */
 #define SHOAL_EACH_HOOK(X) \
     X(defaults) X(prepare) X(initial) X(rhs) X(jacobian) X(diffusion) X(noise) X(observe) X(events) \
-    X(event_directions) X(on_event) X(exchange)
+    X(event_directions) X(on_event) X(exchange) X(couple) X(total)
 /* clang-format on */
 
 /* The built-in models, in alphabetical order; NULL past the end. */
@@ -409,6 +423,12 @@ typedef struct shoal_network {
 
 /* NULL removes the network. */
 SHOAL_CHECKED shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *network);
+/* The same for SHOAL_NETWORK_GIVEN, with weights for `couple`. The link from agent i to neighbours[k] has
+ * weights[k], so a mutual link is listed in both rows. self_weights[i], unless 0, is that of a link from
+ * agent i to itself. Either array may be NULL: weights are then 1, or there are no such links. Games ignore
+ * both. */
+SHOAL_CHECKED shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_network *network,
+                                                           const double *weights, const double *self_weights);
 SHOAL_CHECKED shoal_code shoal_solver_set_exchange_every(shoal_solver *solver, double interval);
 SHOAL_CHECKED shoal_code shoal_solver_set_agent_column(shoal_solver *solver, const char *name,
                                                        const double *values, int64_t agents);
@@ -647,6 +667,12 @@ SHOAL_CHECKED shoal_code shoal_solver_get_brownian(shoal_solver *solver, int64_t
  * solver owns the arrays until this function's next call. */
 SHOAL_CHECKED shoal_code shoal_solver_get_network(shoal_solver *solver, int64_t trajectory,
                                                   shoal_network *network);
+
+/* The links that `couple` is summed over: row a of `incoming` lists each b with a link into a, which may be a
+ * itself. `weights` gets an array like `neighbours`, or NULL if all are 1. A complete network stays
+ * SHOAL_NETWORK_COMPLETE. The solver owns the arrays until the next call of this function or the last. */
+SHOAL_CHECKED shoal_code shoal_solver_get_links(shoal_solver *solver, int64_t trajectory,
+                                                shoal_network *incoming, const double **weights);
 
 /* The draws of one game: the turn of `agent` in `sweep`. See shoal/random.h for how to use them. */
 SHOAL_CHECKED shoal_code shoal_solver_get_game(shoal_solver *solver, int64_t trajectory, int64_t agent,

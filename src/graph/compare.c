@@ -83,10 +83,20 @@ static void draw_point(const Invocation *invocation, uint64_t *seed, bool first,
 #define CALL_HANDLER(Real, function, t, r)                                                                   \
     (void)((int (*)(Real, void *, void *, void *))(function))((Real)(t), r[1], r[2], r[3])
 
+#define CALL_COUPLE(Real, function, arguments, t, r)                                                         \
+    ((void (*)(Real, void *, void *, void *, void *, Real, void *))(function))(                              \
+        (Real)(t), r[1], (Real *)r[1] + (arguments)[1].count / 2, r[2],                                      \
+        (Real *)r[2] + (arguments)[2].count / 2, *(Real *)r[3], r[4])
+
 static void call_compiled(const Comparison *comparison, const Point *point)
 {
     const int count = comparison->invocation->count;
-    if (count == 1)
+    const Argument *arguments = comparison->invocation->arguments;
+    if (comparison->pair && comparison->invocation->real == TYPE_F32)
+        CALL_COUPLE(float, comparison->compiled, arguments, point->inputs.t, point->reals);
+    else if (comparison->pair)
+        CALL_COUPLE(double, comparison->compiled, arguments, point->inputs.t, point->reals);
+    else if (count == 1)
         ((void (*)(void *))comparison->compiled)(point->reals[0]);
     else if (count == 2)
         ((void (*)(void *, void *))comparison->compiled)(point->reals[0], point->reals[1]);

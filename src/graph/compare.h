@@ -10,6 +10,7 @@ typedef struct Comparison {
     const Outcome *outcome;
     void *compiled;
     uint64_t seed;
+    bool pair; /* the function is `couple`: each of the states and the parameters are those of two agents */
 } Comparison;
 
 typedef enum Agreement {

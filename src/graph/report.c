@@ -53,7 +53,8 @@ shoal_code shoal_model_trace(const shoal_model *model, const char **obstacle, in
         return FAIL(SHOAL_ERROR_USAGE, "shoal_model_trace needs a model, and places for its three results");
     const Trace *trace = NULL;
     TRY(whole_trace_of(model, SHOAL_F64, &trace));
-    *obstacle = trace_obstacle(trace);
+    const shoal_hooks *hooks = shoal_model_hooks(model);
+    *obstacle = hooks->couple || hooks->total ? coupling_obstacle(trace) : trace_obstacle(trace);
     *operations = *entries = 0;
     return *obstacle ? SHOAL_OK : measure(trace, operations, entries);
 }

@@ -9,6 +9,7 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A function's own graph also holds the conditions for undefined behaviour, and work that proved needless. */
 enum { MAX_DRAFT_NODES = 4 * MAX_TRACED_NODES, MAX_STEPS = 1 << 26, MAX_STARTING_STEPS = 1 << 20 };
@@ -19,12 +20,20 @@ static const struct {
 } hook_list[TRACED_HOOKS] = {{"prepare", SHOAL_PARAM},      {"rhs", SHOAL_STATE},
                              {"diffusion", SHOAL_STATE},    {"noise", SHOAL_STATE},
                              {"observe", SHOAL_OBSERVABLE}, {"events", SHOAL_EVENT},
-                             {"initial", SHOAL_STATE},      {"on_event", SHOAL_STATE}};
+                             {"initial", SHOAL_STATE},      {"on_event", SHOAL_STATE},
+                             {"total", SHOAL_TOTAL},        {"couple", SHOAL_COUPLED}};
+
+/* Gives `couple` the form of `noise`, with two agents side by side. The line marker puts it in the
+ * model's file, since the parser skips the functions of others. */
+static const char couple_pair[] =
+    "\n# 1 \"" USER_FILE_PREFIX "0\" 1\n"
+    "void shoal_couple_pair(real t, const State *s, const Params *p, const real *weight, Coupling *c)"
+    "{ couple(t, s, s + 1, p, p + 1, *weight, c); }\n";
 
 /* The equations come first, so that the others cannot take their room in the graph. */
-static const TracedHookId tracing_order[TRACED_HOOKS] = {TRACED_RHS,     TRACED_DIFFUSION, TRACED_NOISE,
-                                                         TRACED_OBSERVE, TRACED_EVENTS,    TRACED_PREPARE,
-                                                         TRACED_INITIAL, TRACED_ON_EVENT};
+static const TracedHookId tracing_order[TRACED_HOOKS] = {
+    TRACED_RHS,     TRACED_DIFFUSION, TRACED_NOISE,   TRACED_COUPLE,  TRACED_TOTAL,
+    TRACED_OBSERVE, TRACED_EVENTS,    TRACED_PREPARE, TRACED_INITIAL, TRACED_ON_EVENT};
 
 /* The variants of a model's trace are sums of these. */
 enum { IN_F32 = 1, WHOLE = 2 };
@@ -39,7 +48,8 @@ typedef struct Tracer {
     OwnedTrace *owned;
     Program program;
     void *library;
-    double given[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS], states[SHOAL_MAX_STATES];
+    double given[SHOAL_MAX_PARAMS], prepared[2 * SHOAL_MAX_PARAMS],
+        states[2 * SHOAL_MAX_STATES]; /* the last two for two agents */
 } Tracer;
 
 static Argument group_argument(const Tracer *tracer, Op source, shoal_group group, const double *values)
@@ -72,6 +82,10 @@ static void find_usual_point(Tracer *tracer)
     run_on_numbers(tracer, "defaults", NULL, SHOAL_PARAM, tracer->given);
     run_on_numbers(tracer, "prepare", tracer->given, SHOAL_PARAM, tracer->prepared);
     run_on_numbers(tracer, "initial", NULL, SHOAL_STATE, tracer->states);
+    const size_t params = (size_t)shoal_model_count(tracer->model, SHOAL_PARAM),
+                 states = (size_t)shoal_model_count(tracer->model, SHOAL_STATE);
+    memcpy(tracer->prepared + params, tracer->prepared, params * sizeof(double));
+    memcpy(tracer->states + states, tracer->states, states * sizeof(double));
 }
 
 static Invocation invocation_of(const Tracer *tracer, TracedHookId id)
@@ -89,6 +103,13 @@ static Invocation invocation_of(const Tracer *tracer, TracedHookId id)
         *next++ = group_argument(tracer, OP_PARAM, SHOAL_PARAM, tracer->prepared);
         if (id == TRACED_NOISE)
             *next++ = group_argument(tracer, OP_NOISE, SHOAL_NOISE, NULL);
+        if (id == TRACED_COUPLE) {
+            static const double usual_weight = 1;
+            invocation.name = "shoal_couple_pair";
+            invocation.arguments[1].count *= 2;
+            invocation.arguments[2].count *= 2;
+            *next++ = (Argument){OP_NOISE, 1, &usual_weight};
+        }
         *next++ = id == TRACED_ON_EVENT ? group_argument(tracer, OP_NOISE, SHOAL_EVENT, NULL)
                                         : group_argument(tracer, OP_CONSTANT, hook_list[id].output, NULL);
         invocation.trailing = id == TRACED_ON_EVENT ? 2 : 0;
@@ -175,8 +196,11 @@ static shoal_code trace_in(Tracer *tracer, TracedHookId id, Graph *draft)
         return FAIL_MEMORY();
     if (!interpret(&tracer->program, &invocation, draft, &outcome))
         return obstruct(tracer, id, outcome.obstacle.at, outcome.obstacle.cause);
-    const Comparison comparison = {draft, &invocation, &outcome, dlsym(tracer->library, name), id};
+    const Comparison comparison = {draft, &invocation,        &outcome, dlsym(tracer->library, name),
+                                   id,    id == TRACED_COUPLE};
     const Symbol *function = program_find(&tracer->program, name);
+    if (id == TRACED_COUPLE && function)
+        outcome.at = function->at;
     if (comparison.compiled && !(function && function->definition))
         return obstruct(tracer, id, outcome.at,
                         arena_printf(arena, "a definition of `%s` that Shoal cannot read", name));
@@ -205,7 +229,9 @@ static shoal_code trace_hooks(Tracer *tracer, const char *text, bool whole)
         find_usual_point(tracer);
     for (int i = 0; i < TRACED_HOOKS; i++) {
         const TracedHookId id = tracing_order[i];
-        if (id >= TRACED_INITIAL && !whole) {
+        if (id >= TRACED_TOTAL && shoal_model_count(tracer->model, hook_list[id].output) == 0)
+            continue;
+        if ((id == TRACED_INITIAL || id == TRACED_ON_EVENT) && !whole) {
             tracer->owned->trace.hooks[id].obstacle = "it is traced only for sensitivities";
             continue;
         }
@@ -241,8 +267,10 @@ static shoal_code fill_trace(const shoal_model *model, int variant, OwnedTrace *
         code = FAIL(code, "in f32, %s", shoal_error_message());
     if (code == SHOAL_OK)
         code = preprocess_model(model_code(model), precision, &text);
+    if (shoal_model_hooks(model)->couple)
+        text_printf(&text, "%s", couple_pair);
     if (code == SHOAL_OK)
-        code = trace_hooks(&tracer, text_get(&text), variant & WHOLE);
+        code = text.failed ? FAIL_MEMORY() : trace_hooks(&tracer, text_get(&text), variant & WHOLE);
     if (single && tracer.library)
         (void)dlclose(tracer.library);
     program_free(&tracer.program);
@@ -283,8 +311,18 @@ shoal_code whole_trace_of(const shoal_model *model, shoal_precision precision, c
 const char *sensitivity_obstacle(const Trace *trace)
 {
     for (int i = 0; i < TRACED_HOOKS; i++)
-        if (trace->hooks[tracing_order[i]].obstacle)
+        if (tracing_order[i] < TRACED_TOTAL && trace->hooks[tracing_order[i]].obstacle)
             return trace->hooks[tracing_order[i]].obstacle;
+    return NULL;
+}
+
+const char *coupling_obstacle(const Trace *trace)
+{
+    for (int i = 0; i < TRACED_HOOKS; i++) {
+        const TracedHookId id = tracing_order[i];
+        if ((id <= TRACED_OBSERVE || id >= TRACED_TOTAL) && trace->hooks[id].obstacle)
+            return trace->hooks[id].obstacle;
+    }
     return NULL;
 }
 

@@ -11,7 +11,8 @@ enum { MAX_TRACED_NODES = 1 << 18 };
 /* In `prepare`, OP_PARAM is a parameter as given, and the outputs are all the parameters. In the others it is
  * a prepared parameter, and the outputs are the members of the struct that the function fills.
  * In `initial` they start at 0. In `on_event` they are the states afterwards, and OP_NOISE is a member of
- * `crossed`. */
+ * `crossed`. In `couple`, the states and parameters of `b` are numbered after those of `a`, and OP_NOISE 0 is
+ * the weight. Without their macros, `total` and `couple` have no outputs. */
 typedef enum TracedHookId {
     TRACED_PREPARE,
     TRACED_RHS,
@@ -21,6 +22,8 @@ typedef enum TracedHookId {
     TRACED_EVENTS,
     TRACED_INITIAL,
     TRACED_ON_EVENT,
+    TRACED_TOTAL,
+    TRACED_COUPLE,
     TRACED_HOOKS
 } TracedHookId;
 
@@ -50,6 +53,9 @@ const char *location_file(const shoal_model *model, Location at);
 
 /* The obstacle of the first of `rhs`, `diffusion` and `noise` that has one. NULL if the model is traced. */
 const char *trace_obstacle(const Trace *trace);
+
+/* The obstacle of the first function that a coupled run needs and that has one, or NULL. */
+const char *coupling_obstacle(const Trace *trace);
 
 /* The obstacle of the first function of a whole trace that has one. NULL if it can have sensitivities. */
 const char *sensitivity_obstacle(const Trace *trace);

@@ -23,6 +23,7 @@ typedef struct Group {
     int64_t member_count;
     const char **labels;
     int64_t count;
+    int16_t *driven; /* in Coupling and Totals, the parameter of each real */
 } Group;
 
 struct shoal_model {

@@ -14,6 +14,18 @@ const char *shoal_model_label(const shoal_model *model, shoal_group group, int64
     return index >= 0 && index < shoal_model_count(model, group) ? model->groups[group].labels[index] : NULL;
 }
 
+const int16_t *model_driven(const shoal_model *model, shoal_group group)
+{
+    return model->groups[group].driven;
+}
+
+int64_t shoal_model_driven(const shoal_model *model, shoal_group group, int64_t index)
+{
+    return shoal_model_label(model, group, index) && model_driven(model, group)
+               ? model_driven(model, group)[index]
+               : -1;
+}
+
 int64_t model_component_count(const shoal_model *model)
 {
     return model->groups[SHOAL_STATE].count + model->groups[SHOAL_OBSERVABLE].count;
@@ -63,7 +75,8 @@ bool model_lookup(const shoal_model *model, unsigned groups, const char *name, S
 /* Such as "state or parameter". */
 static void describe_groups(unsigned groups, Text *text)
 {
-    static const char *const nouns[GROUPS] = {"state", "parameter", "noise", "observable", "event"};
+    static const char *const nouns[GROUPS] = {"state", "parameter", "noise", "observable",
+                                              "event", "coupling",  "total"};
     for (int g = 0; g < GROUPS; g++)
         if (groups >> g & 1)
             text_printf(text, "%s%s",

@@ -10,9 +10,16 @@
 #include <string.h>
 #include <unistd.h>
 
+/* Without their macros, `couple` and `total` are names like any other. */
+static bool is_declared(const shoal_model *model, const char *name)
+{
+    return !strcmp(name, "couple") ? model->groups[SHOAL_COUPLED].count > 0
+                                   : strcmp(name, "total") != 0 || model->groups[SHOAL_TOTAL].count > 0;
+}
+
 static void bind_hook(shoal_model *model, const char *name, void *member)
 {
-    void *address = dlsym(model->library, name);
+    void *address = is_declared(model, name) ? dlsym(model->library, name) : NULL;
     memcpy(member, (const void *)&address, sizeof address);
     text_printf(&model->traits, "#define SHOAL_HAS_");
     for (; *name; name++)
@@ -23,9 +30,9 @@ static void bind_hook(shoal_model *model, const char *name, void *member)
 /* Finds the compiled hooks, and writes the traits that kernels are specialised by. */
 static shoal_code bind_hooks(shoal_model *model)
 {
-    static const char *const groups[GROUPS] = {"STATES", "PARAMS", "NOISES", "OBSERVABLES", "EVENTS"};
+    static const char *const groups[] = {"STATES", "PARAMS", "NOISES", "OBSERVABLES", "EVENTS"};
     Text *traits = &model->traits;
-    for (int group = 0; group < GROUPS; group++)
+    for (size_t group = 0; group < COUNT_OF(groups); group++)
         text_printf(traits, "#define SHOAL_N_%s %d\n", groups[group], (int)model->groups[group].count);
 #define BIND(name) bind_hook(model, #name, (void *)&model->hooks.name);
     SHOAL_EACH_HOOK(BIND)
@@ -51,6 +58,9 @@ static shoal_code check_parts(const shoal_model *model)
         {has->events && !events, "has `events` but no SHOAL_EVENTS"},
         {has->event_directions && !events, "has `event_directions` but no SHOAL_EVENTS"},
         {has->on_event && !events, "has `on_event` but no SHOAL_EVENTS"},
+        {model->groups[SHOAL_COUPLED].count > 0 && !has->couple,
+         "has SHOAL_COUPLING but no function `couple`"},
+        {model->groups[SHOAL_TOTAL].count > 0 && !has->total, "has SHOAL_TOTALS but no function `total`"},
         {has->diffusion && has->noise,
          "has both `diffusion` and `noise`: write all the noise in one of them"},
         {has->jacobian && !has->rhs, "has `jacobian` but no function `rhs`"},

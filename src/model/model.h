@@ -4,7 +4,7 @@
 
 #include "compile/compile.h"
 
-enum { GROUPS = SHOAL_EVENT + 1 };
+enum { GROUPS = SHOAL_TOTAL + 1 };
 
 typedef struct Source {
     const char *path; /* relative to the main file's folder, or "<include>/NAME" if a search found it */
@@ -51,6 +51,9 @@ bool model_lookup(const shoal_model *model, unsigned groups, const char *name, S
 
 /* The same, but an unknown name is a usage error that suggests the nearest. */
 shoal_code model_find(const shoal_model *model, unsigned groups, const char *name, Span *span);
+
+/* The parameter of each member of SHOAL_COUPLED or SHOAL_TOTAL. */
+const int16_t *model_driven(const shoal_model *model, shoal_group group);
 
 /* A component counts the states, then the observables. */
 int64_t model_component_count(const shoal_model *model);

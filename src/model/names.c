@@ -11,11 +11,11 @@
 static const struct {
     const char *type, *macro;
     int64_t limit;
-} kinds[GROUPS] = {{"State", "SHOAL_STATES", SHOAL_MAX_STATES},
-                   {"Params", "SHOAL_PARAMS", SHOAL_MAX_PARAMS},
-                   {"Noises", "SHOAL_NOISES", SHOAL_MAX_STATES},
-                   {"Observables", "SHOAL_OBSERVABLES", SHOAL_MAX_STATES},
-                   {"Events", "SHOAL_EVENTS", SHOAL_MAX_EVENTS}};
+} kinds[GROUPS] = {
+    {"State", "SHOAL_STATES", SHOAL_MAX_STATES},  {"Params", "SHOAL_PARAMS", SHOAL_MAX_PARAMS},
+    {"Noises", "SHOAL_NOISES", SHOAL_MAX_STATES}, {"Observables", "SHOAL_OBSERVABLES", SHOAL_MAX_STATES},
+    {"Events", "SHOAL_EVENTS", SHOAL_MAX_EVENTS}, {"Coupling", "SHOAL_COUPLING", SHOAL_MAX_STATES},
+    {"Totals", "SHOAL_TOTALS", SHOAL_MAX_STATES}};
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " "); }
 
@@ -182,6 +182,34 @@ static shoal_code read_algebraic(shoal_model *model)
     return SHOAL_OK;
 }
 
+static shoal_code find_driven(shoal_model *model, int kind, const Member *member)
+{
+    const Group *group = &model->groups[kind];
+    Span span;
+    if (model_find(model, 1U << SHOAL_PARAM, member->name, &span) != SHOAL_OK)
+        return FAIL(SHOAL_ERROR_MODEL, "in %s: %s", kinds[kind].macro, shoal_error_message());
+    const char *last = model->groups[SHOAL_PARAM].labels[span.first + span.count - 1];
+    if (strcmp(last, group->labels[member->first + member->extents[0] - 1]) != 0)
+        return FAIL(SHOAL_ERROR_MODEL, "%s: '%s' must have the same dimensions in %s as in SHOAL_PARAMS",
+                    model->name, member->name, kinds[kind].macro);
+    for (int64_t i = 0; i < span.count; i++)
+        group->driven[member->first + i] = (int16_t)(span.first + i);
+    if (kind == SHOAL_TOTAL && model_lookup(model, 1U << SHOAL_COUPLED, member->name, &span))
+        return FAIL(SHOAL_ERROR_MODEL, "%s: '%s' is in both SHOAL_COUPLING and SHOAL_TOTALS", model->name,
+                    member->name);
+    return SHOAL_OK;
+}
+
+static shoal_code read_driven(shoal_model *model, int kind)
+{
+    Group *group = &model->groups[kind];
+    if (group->count > 0 && !(group->driven = arena_take(&model->arena, group->count, sizeof *group->driven)))
+        return FAIL_MEMORY();
+    for (int64_t i = 0; i < group->member_count; i++)
+        TRY(find_driven(model, kind, &group->members[i]));
+    return SHOAL_OK;
+}
+
 shoal_code model_read_names(shoal_model *model)
 {
     for (int kind = 0; kind < GROUPS; kind++)
@@ -190,5 +218,7 @@ shoal_code model_read_names(shoal_model *model)
     for (int kind = 0; kind < GROUPS; kind++)
         TRY(label_group(model, kind));
     TRY(check_distinct(model));
+    TRY(read_driven(model, SHOAL_COUPLED));
+    TRY(read_driven(model, SHOAL_TOTAL));
     return read_algebraic(model);
 }

@@ -59,6 +59,16 @@ static shoal_code check_step_options(const Plan *plan)
     return SHOAL_OK;
 }
 
+static shoal_code check_coupled_method(const shoal_method *method)
+{
+    if (method->family == SHOAL_STOCHASTIC && method->adaptive)
+        return REFUSE("%s cannot integrate coupled agents; use euler or heun, with --dt", method->name);
+    if (method->family == SHOAL_STIFF || is_taylor(method) || is_automatic(method))
+        return REFUSE("%s cannot integrate coupled agents; use an explicit Runge-Kutta method, such as tsit5",
+                      method->name);
+    return SHOAL_OK;
+}
+
 shoal_code plan_method(Plan *plan)
 {
     const Settings *settings = plan->settings;
@@ -84,6 +94,8 @@ shoal_code plan_method(Plan *plan)
         return REFUSE("%s would ignore the model's noise; use euler, heun, sra1 or sriw1", name);
     if (!plan->view.method)
         return REFUSE("%s is for noisy models, and this one has neither `diffusion` nor `noise`", name);
+    if (plan_is_coupled(plan))
+        TRY(check_coupled_method(plan->view.method));
     if (noisy)
         TRY(check_reading(plan));
     if (shoal_model_algebraic(settings->model) &&
@@ -104,9 +116,12 @@ static bool has_agent_inputs(const Settings *settings)
 static shoal_code check_network(const Plan *plan)
 {
     const Settings *settings = plan->settings;
-    if (!shoal_model_hooks(settings->model)->exchange)
-        return REFUSE("--network needs a model with an `exchange` function");
-    if (settings->exchange_every == 0)
+    const bool exchanges = shoal_model_hooks(settings->model)->exchange != NULL;
+    if (!exchanges && !plan_is_coupled(plan))
+        return REFUSE("--network needs a model with an `exchange` function, SHOAL_COUPLING or SHOAL_TOTALS");
+    if (!exchanges && settings->exchange_every > 0)
+        return REFUSE("--exchange-every needs a model with an `exchange` function");
+    if (exchanges && settings->exchange_every == 0)
         return REFUSE("--network needs --exchange-every DT, the time between exchanges");
     if (shoal_model_count(settings->model, SHOAL_EVENT))
         return REFUSE(
@@ -137,6 +152,8 @@ shoal_code plan_combinations(const Plan *plan)
                       "state instead, or reduce the misfit with --stats");
     if (plan->view.agents)
         return check_network(plan);
+    if (plan->totals.count > 0)
+        return REFUSE("this model has SHOAL_TOTALS, which are sums over agents, so it needs --network");
     if (!plan->view.method)
         return REFUSE("this model only exchanges, so it needs --network and --exchange-every");
     if (settings->exchange_every > 0 || settings->population_count || has_agent_inputs(settings))

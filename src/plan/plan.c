@@ -116,6 +116,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
     TRY(plan_table(plan, notices));
     if (settings->continuation.read && settings->continuation.check)
         TRY(settings->continuation.check(settings->continuation.source, plan->settings, notices));
+    TRY(plan_coupling(plan));
     TRY(plan_method(plan));
     TRY(plan_nonnegative(plan));
     TRY(plan_sensitivities(plan));

@@ -50,6 +50,14 @@ typedef struct Place {
     int64_t column, width;
 } Place;
 
+/* Row a lists each b that has a link into a, in ascending order. A given network may have links from an agent
+ * to itself, and several between two agents. */
+typedef struct Incoming {
+    const int64_t *offsets; /* NULL for a generator */
+    const uint32_t *sources;
+    const double *weights; /* NULL if all are 1 */
+} Incoming;
+
 typedef struct Plan {
     shoal_plan view;
     const Settings *settings; /* the solver's, or a copy whose table is completed from its other rows */
@@ -77,7 +85,15 @@ typedef struct Plan {
     const bool *nonnegative; /* for each state; NULL if none is */
     double reach;            /* elapsed time at the farthest end */
     int64_t segments;        /* at most this many stops, knots, actions and exchanges */
+
+    IndexList coupled, totals; /* the parameter of each member of Coupling, and of Totals */
+    Incoming incoming;         /* of a coupled run */
 } Plan;
+
+static inline bool plan_is_coupled(const Plan *plan)
+{
+    return plan->view.agents > 0 && plan->coupled.count + plan->totals.count > 0;
+}
 
 /* Reuses the plan's memory. */
 shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices);
@@ -92,6 +108,9 @@ static inline int64_t plan_point_count(const Plan *plan, int64_t first, int64_t 
 {
     return count > 0 ? (first + count - 1) / plan->view.repeats - first / plan->view.repeats + 1 : 0;
 }
+
+/* Lists the incoming links of the settings' network, which is SHOAL_NETWORK_GIVEN. */
+shoal_code transpose_links(const Settings *settings, Arena *arena, Incoming *incoming);
 
 /* A trajectory's row of /inputs, computed on the host. */
 void plan_inputs(const Plan *plan, int64_t trajectory, double *row);

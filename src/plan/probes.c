@@ -59,6 +59,21 @@ static shoal_code check_scheduled(const Trial *trial)
     return SHOAL_OK;
 }
 
+static shoal_code check_driven(const Trial *trial, IndexList driven, const char *macro)
+{
+    for (int32_t i = 0; i < driven.count; i++)
+        if (is_overwritten(trial, driven.indices[i]))
+            return FAIL(SHOAL_ERROR_MODEL, "%s cannot name %s, because the model's `prepare` overwrites it",
+                        macro, shoal_model_label(trial->plan->view.model, SHOAL_PARAM, driven.indices[i]));
+    return SHOAL_OK;
+}
+
+static void add_one(Trial *trial, IndexList params)
+{
+    for (int32_t i = 0; i < params.count; i++)
+        trial->params[params.indices[i]] += 1;
+}
+
 static shoal_code check_sensitivities(const Trial *trial)
 {
     const shoal_plan *view = &trial->plan->view;
@@ -168,14 +183,17 @@ shoal_code plan_probe_model(const Plan *plan)
         if (hooks->prepare) {
             TRY(check_prepare(&trial));
             TRY(check_sensitivities(&trial));
+            TRY(check_driven(&trial, plan->coupled, "SHOAL_COUPLING"));
+            TRY(check_driven(&trial, plan->totals, "SHOAL_TOTALS"));
         }
         if (hooks->prepare && plan->schedule.params.count > 0)
             TRY(check_scheduled(&trial));
-        /* An amplitude may be zero until it is forced or scheduled. */
+        /* An amplitude may be zero until it is forced, scheduled or coupled. */
         for (int64_t f = 0; f < view->force_count; f++)
             trial.params[view->forced[f]] += 1;
-        for (int32_t k = 0; k < plan->schedule.params.count; k++)
-            trial.params[plan->schedule.params.indices[k]] += 1;
+        add_one(&trial, plan->schedule.params);
+        add_one(&trial, plan->coupled);
+        add_one(&trial, plan->totals);
         memcpy(trial.prepared, trial.params, sizeof trial.params);
         if (hooks->prepare)
             hooks->prepare(trial.prepared);

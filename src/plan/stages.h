@@ -8,6 +8,7 @@
 #include "plan/plan.h"
 
 shoal_code plan_table(Plan *plan, Text *notices);
+shoal_code plan_coupling(Plan *plan);
 shoal_code plan_method(Plan *plan);
 shoal_code plan_trace(Plan *plan, Text *notices);
 shoal_code plan_combinations(const Plan *plan);

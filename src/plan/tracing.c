@@ -56,11 +56,25 @@ static shoal_code check_sensitivities(const Plan *plan, const Trace *trace)
     return SHOAL_OK;
 }
 
+static shoal_code trace_coupled(Plan *plan)
+{
+    const Settings *settings = plan->settings;
+    if (settings->opaque)
+        return REFUSE("coupled agents are integrated from the model's graph; leave out --opaque");
+    TRY(trace_of(settings->model, settings->precision, &plan->trace));
+    if (coupling_obstacle(plan->trace))
+        return REFUSE("coupled agents are integrated from the model's graph; that is prevented by %s",
+                      coupling_obstacle(plan->trace));
+    return SHOAL_OK;
+}
+
 shoal_code plan_trace(Plan *plan, Text *notices)
 {
     const Settings *settings = plan->settings;
     const shoal_method *method = plan->view.method;
     const Trace *trace = NULL;
+    if (plan_is_coupled(plan))
+        return trace_coupled(plan);
     if (method && !settings->opaque)
         TRY((settings->sensitivity_count ? whole_trace_of : trace_of)(settings->model, settings->precision,
                                                                       &trace));

@@ -2,12 +2,14 @@
 #include "settings/setters.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Bytes of each part of network_block. In this order, every part is aligned. */
+/* Bytes of each part of network_block. In this order, and with padding before the weights, every part is
+ * aligned. A caller may give back the arrays of shoal_solver_get_network, which then stay in place. */
 typedef struct Sizes {
-    size_t offsets, pointers, neighbours, letters;
+    size_t offsets, pointers, neighbours, letters, weights, self_weights;
 } Sizes;
 
 static shoal_code measure(const shoal_network *network, Sizes *sizes)
@@ -59,31 +61,67 @@ static shoal_network numbers_of(const shoal_network *network)
                            .width = kind == SHOAL_NETWORK_GRID ? network->width : 0};
 }
 
-shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *network)
+static shoal_code check_weights(const shoal_network *network, const double *weights,
+                                const double *self_weights)
+{
+    if ((weights || self_weights) && network->kind != SHOAL_NETWORK_GIVEN)
+        return FAIL(SHOAL_ERROR_USAGE, "only a network of the kind SHOAL_NETWORK_GIVEN can have weights");
+    for (int64_t agent = 0; (weights || self_weights) && agent < network->agents; agent++) {
+        bool finite = !self_weights || isfinite(self_weights[agent]);
+        for (int64_t link = network->offsets[agent]; weights && link < network->offsets[agent + 1]; link++)
+            finite = finite && isfinite(weights[link]);
+        if (!finite)
+            return FAIL(SHOAL_ERROR_USAGE, "a link from agent %" PRId64 " has a weight that is not finite",
+                        agent);
+    }
+    return SHOAL_OK;
+}
+
+/* 0 if all the values are the usual one, so that one network has one form. */
+static size_t bytes_unless_all(double usual, const double *values, int64_t count)
+{
+    for (int64_t i = 0; values && i < count; i++)
+        if (values[i] != usual)
+            return (size_t)count * sizeof *values;
+    return 0;
+}
+
+shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_network *network,
+                                             const double *weights, const double *self_weights)
 {
     TRY(check_solver(solver));
-    if (!network || network->kind == SHOAL_NETWORK_NONE) {
-        settings_edit(solver)->network = (shoal_network){0};
-        return SHOAL_OK;
-    }
+    const shoal_network none = {0};
+    network = network && network->kind != SHOAL_NETWORK_NONE ? network : &none;
     TRY(check_network(network));
+    TRY(check_weights(network, weights, self_weights));
     Sizes sizes = {0};
     TRY(measure(network, &sizes));
+    sizes.weights = bytes_unless_all(1, weights, (int64_t)(sizes.neighbours / sizeof(int32_t)));
+    sizes.self_weights = bytes_unless_all(0, self_weights, network->agents);
     Settings *settings = settings_of(solver);
-    const size_t bytes = sizes.offsets + sizes.pointers + sizes.neighbours + sizes.letters;
+    const size_t unweighted = (sizes.offsets + sizes.pointers + sizes.neighbours + sizes.letters + 7) / 8 * 8;
+    const size_t bytes = unweighted + sizes.weights + sizes.self_weights;
+    char *block = bytes > settings->network_capacity ? malloc(bytes) : settings->network_block;
+    if (bytes > 0 && !block)
+        return FAIL_MEMORY();
     shoal_network copy = numbers_of(network);
-    if (bytes > settings->network_capacity) {
-        char *block = malloc(bytes);
-        if (!block)
-            return FAIL_MEMORY();
+    if (bytes > 0)
         copy_arrays(&copy, network, sizes, block);
+    char *cursor = bytes > 0 ? block + unweighted : NULL;
+    settings->weights = sizes.weights ? copy_part(&cursor, weights, sizes.weights) : NULL;
+    settings->self_weights = sizes.self_weights ? copy_part(&cursor, self_weights, sizes.self_weights) : NULL;
+    if (block != settings->network_block) {
         free(settings->network_block);
         settings->network_block = block;
         settings->network_capacity = bytes;
-    } else if (bytes > 0) {
-        copy_arrays(&copy, network, sizes, settings->network_block);
     }
-    return STORE(solver, network, copy);
+    settings_edit(solver)->network = copy;
+    return network == &none ? SHOAL_OK : settings_mark_set(settings, offsetof(Settings, network));
+}
+
+shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *network)
+{
+    return shoal_solver_set_weighted_network(solver, network, NULL, NULL);
 }
 
 shoal_code shoal_solver_set_exchange_every(shoal_solver *solver, double interval)

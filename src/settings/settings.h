@@ -140,6 +140,8 @@ typedef struct Settings {
     int64_t histogram_count;
 
     shoal_network network; /* its arrays lie in network_block */
+    const double *weights,
+        *self_weights; /* as shoal_solver_set_weighted_network has them; in that block too */
     void *network_block;
     size_t network_capacity;
     double exchange_every; /* 0 if not set */
