@@ -618,6 +618,10 @@ SHOAL_CHECKED shoal_code shoal_solver_get_axis(shoal_solver *solver, int64_t swe
 SHOAL_CHECKED shoal_code shoal_solver_get_start(shoal_solver *solver, int64_t trajectory, int64_t agent,
                                                 double *params, double *state, double *t1);
 
+/* From now on, shoal_solver_get_start, get_schedule and get_force answer as if one value were larger by
+ * `change`; with 0, as it is. `slot` counts the parameters, then the initial states. Runs take no notice. */
+SHOAL_CHECKED shoal_code shoal_solver_shift_start(shoal_solver *solver, int64_t slot, double change);
+
 /* The next switch of a trajectory: the first time after `t` at which a condition of `rhs` on the time and the
  * parameters has changed, so that the run ends a step there. It is `until` if there is none before that, or
  * if the run does not look for switches. It may be late by a few roundings. `params` are as they stand at

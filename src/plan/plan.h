@@ -58,6 +58,12 @@ typedef struct Incoming {
     const double *weights; /* NULL if all are 1 */
 } Incoming;
 
+/* See shoal_solver_shift_start. */
+typedef struct Shift {
+    int64_t slot;
+    double change;
+} Shift;
+
 typedef struct Plan {
     shoal_plan view;
     const Settings *settings; /* the solver's, or a copy whose table is completed from its other rows */

@@ -26,6 +26,8 @@ void input_range(const Input *input, double *low, double *high);
 /* How a trajectory starts, but for a continuation. `state` and `prepared` may be NULL. */
 void plan_start(const Plan *plan, int64_t trajectory, int64_t agent, double *params, double *prepared,
                 double *state);
+void plan_shifted_start(const Plan *plan, Shift shift, int64_t trajectory, int64_t agent, double *params,
+                        double *prepared, double *state);
 
 /* A trajectory's own end time. */
 double plan_end(const Plan *plan, int64_t trajectory);

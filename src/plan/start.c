@@ -24,6 +24,12 @@ static double slot_value(const Plan *plan, int64_t slot, int64_t trajectory, int
 void plan_start(const Plan *plan, int64_t trajectory, int64_t agent, double *params, double *prepared,
                 double *state)
 {
+    plan_shifted_start(plan, (Shift){0}, trajectory, agent, params, prepared, state);
+}
+
+void plan_shifted_start(const Plan *plan, Shift shift, int64_t trajectory, int64_t agent, double *params,
+                        double *prepared, double *state)
+{
     const shoal_hooks *hooks = shoal_model_hooks(plan->view.model);
     const int64_t count = shoal_model_count(plan->view.model, SHOAL_PARAM);
     const int64_t states = shoal_model_count(plan->view.model, SHOAL_STATE);
@@ -31,6 +37,8 @@ void plan_start(const Plan *plan, int64_t trajectory, int64_t agent, double *par
     prepared = prepared ? prepared : own;
     for (int64_t i = 0; i < count; i++)
         prepared[i] = params[i] = slot_value(plan, i, trajectory, agent);
+    if (shift.change != 0 && shift.slot < count)
+        prepared[shift.slot] = params[shift.slot] += shift.change;
     if (hooks->prepare)
         hooks->prepare(prepared);
     if (!state)
@@ -41,6 +49,8 @@ void plan_start(const Plan *plan, int64_t trajectory, int64_t agent, double *par
     for (int64_t i = 0; i < states; i++)
         if (plan->sources[count + i] != FROM_MODEL)
             state[i] = slot_value(plan, count + i, trajectory, agent);
+    if (shift.change != 0 && shift.slot >= count)
+        state[shift.slot - count] += shift.change;
 }
 
 double plan_end(const Plan *plan, int64_t trajectory)

@@ -84,12 +84,23 @@ shoal_code shoal_solver_get_start(shoal_solver *solver, int64_t trajectory, int6
 {
     TRY(plan_for_agent(solver, trajectory, agent));
     double own[SHOAL_MAX_PARAMS];
-    plan_start(&solver->plan, trajectory, agent, params ? params : own, NULL, state);
+    plan_shifted_start(&solver->plan, solver->shift, trajectory, agent, params ? params : own, NULL, state);
     if (t1)
         *t1 = plan_end(&solver->plan, trajectory);
     return state && solver->settings.continuation.read
                ? read_continued(&solver->plan, trajectory, agent, state)
                : SHOAL_OK;
+}
+
+shoal_code shoal_solver_shift_start(shoal_solver *solver, int64_t slot, double change)
+{
+    const shoal_plan *view = NULL;
+    TRY(shoal_solver_plan(solver, &view));
+    TRY(check_index("slot", slot,
+                    shoal_model_count(view->model, SHOAL_PARAM) +
+                        shoal_model_count(view->model, SHOAL_STATE)));
+    solver->shift = (Shift){slot, change};
+    return SHOAL_OK;
 }
 
 shoal_code shoal_solver_get_force(shoal_solver *solver, int64_t trajectory, int64_t agent, int64_t force,
@@ -105,7 +116,7 @@ shoal_code shoal_solver_get_force(shoal_solver *solver, int64_t trajectory, int6
     if (!times)
         return FAIL_MEMORY();
     double *values = times + chosen->count, params[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS], unit = 0;
-    plan_start(plan, trajectory, agent, params, prepared, NULL);
+    plan_shifted_start(plan, solver->shift, trajectory, agent, params, prepared, NULL);
     for (int32_t knot = 0; knot < chosen->count; knot++) {
         unit = knot_value(chosen, noise_stream(plan, trajectory, agent), knot, unit);
         times[knot] = instant_after(&plan->launch.timeline, knot_time(chosen, knot)).time;
@@ -190,7 +201,8 @@ shoal_code shoal_solver_get_brownian(shoal_solver *solver, int64_t trajectory, i
     walk.tree = (Tree){noise_stream(plan, trajectory, agent), 0, (uint32_t)plan->view.noises,
                        timeline->dt > 0 ? FIXED_DEPTH : ADAPTIVE_DEPTH};
     arena_reset(&solver->scratch_arena);
-    TRY(trajectory_actions(plan, trajectory, &solver->scratch_arena, &walk.actions, &walk.action_count));
+    TRY(trajectory_actions(plan, solver->shift, trajectory, &solver->scratch_arena, &walk.actions,
+                           &walk.action_count));
     enter_interval(&walk);
     for (int64_t i = 0; i < count; i++) {
         const double elapsed = times[i] - timeline->t0;

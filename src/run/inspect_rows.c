@@ -38,7 +38,7 @@ static int compare_orders(const void *first, const void *second)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-shoal_code trajectory_actions(const Plan *plan, int64_t trajectory, Arena *arena,
+shoal_code trajectory_actions(const Plan *plan, Shift shift, int64_t trajectory, Arena *arena,
                               const shoal_planned_action **actions, int64_t *count)
 {
     const ScheduleRows *rows = &plan->launch.schedule;
@@ -52,7 +52,7 @@ shoal_code trajectory_actions(const Plan *plan, int64_t trajectory, Arena *arena
     if (!own)
         return FAIL_MEMORY();
     double params[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS];
-    plan_start(plan, trajectory, 0, params, prepared, NULL);
+    plan_shifted_start(plan, shift, trajectory, 0, params, prepared, NULL);
     for (const RowRange *range = ranges; range < ranges + ACTION_LISTS; range++)
         for (int64_t i = range->first; i < range->end; i++)
             own[(*count)++] = resolve(plan, &rows->actions[i], prepared);
@@ -66,7 +66,8 @@ shoal_code shoal_solver_get_schedule(shoal_solver *solver, int64_t trajectory,
 {
     TRY(plan_for(solver, trajectory, actions && count));
     arena_reset(&solver->action_arena);
-    return trajectory_actions(&solver->plan, trajectory, &solver->action_arena, actions, count);
+    return trajectory_actions(&solver->plan, solver->shift, trajectory, &solver->action_arena, actions,
+                              count);
 }
 
 shoal_code shoal_solver_get_observations(shoal_solver *solver, int64_t trajectory,

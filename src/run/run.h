@@ -32,6 +32,7 @@ struct shoal_solver {
     int64_t result_bytes;
     shoal_report report;
     Text advice;
+    Shift shift;
     SwitchProbe switches;                                             /* behind shoal_solver_get_switch */
     Arena path_arena, network_arena, action_arena, observation_arena; /* behind shoal_solver_get_... */
 };
@@ -45,7 +46,7 @@ shoal_code solver_leave(shoal_solver *solver, shoal_code outcome);
 shoal_code solver_plan(shoal_solver *solver);
 
 /* What shoal_solver_get_schedule gives, in memory from `arena`. */
-shoal_code trajectory_actions(const Plan *plan, int64_t trajectory, Arena *arena,
+shoal_code trajectory_actions(const Plan *plan, Shift shift, int64_t trajectory, Arena *arena,
                               const shoal_planned_action **actions, int64_t *count);
 
 /* Checks the model's Jacobian, the first time that a plan uses it. */
