@@ -83,11 +83,11 @@ static void say_errors(const shoal_validation *v)
 {
     if (v->error_count == 0)
         return;
-    say("Largest errors along the whole path\n  %-18s %9s %13s %11s %11s\n", "value", "error", "of its range",
+    say("Largest errors along the whole path\n  %-24s %9s %13s %11s %11s\n", "value", "error", "of its range",
         "t", "trajectory");
     for (int i = 0; i < v->error_count; i++) {
         const shoal_path_error *e = &v->errors[i];
-        say("  %-18s %9.3g %12.*g%% %11.6g %11" PRId64 "\n", label_of(e->what, e->agent).text, e->error,
+        say("  %-24s %9.3g %12.*g%% %11.6g %11" PRId64 "\n", label_of(e->what, e->agent).text, e->error,
             e->share < 0.99 ? 2 : 4, 100 * e->share, e->time, e->trajectory);
     }
     say("\n");
@@ -97,7 +97,7 @@ static void say_case(const shoal_comparison *c)
 {
     static const char *const marks[] = {"", "  undecided", "  WRONG"};
     const double error = isnan(c->archived) && isnan(c->reference) ? 0 : fabs(c->archived - c->reference);
-    say("  %10" PRId64 "  %-18s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory,
+    say("  %10" PRId64 "  %-24s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory,
         label_of(c->what, c->agent).text, c->time, c->archived, c->reference, error, c->allowed,
         marks[c->verdict], c->piecewise ? "  (piecewise)" : "");
 }
@@ -106,7 +106,7 @@ static void say_cases(const shoal_validation *v)
 {
     if (v->worst_count == 0)
         return;
-    say("\nWorst cases\n  %10s  %-18s %11s %18s %18s %9s %9s\n", "trajectory", "value", "t", "archive",
+    say("\nWorst cases\n  %10s  %-24s %11s %18s %18s %9s %9s\n", "trajectory", "value", "t", "archive",
         "reference", "error", "allowed");
     for (int i = 0; i < v->worst_count; i++)
         say_case(&v->worst[i]);

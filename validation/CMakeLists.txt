@@ -18,7 +18,7 @@ if(version LESS 6)
   return()
 endif()
 
-set(parts cvode arkode nvecserial)
+set(parts cvode arkode ida nvecserial)
 if(version GREATER 6)
   list(APPEND parts core)
 endif()

@@ -15,9 +15,11 @@ CONSTANT SAFETY_SAME = 4;     /* the control run has the run's own formula: eule
 CONSTANT SAFETY_ADAPTIVE = 8; /* another pair of about that order, at the same tolerance */
 CONSTANT SAFETY_FIXED = 16;   /* another table of order five, which no error estimate holds in check */
 
+/* The error of ros23 is as large as its estimate, where BDF aims at a sixth of it. */
+CONSTANT SAFETY_ROS23 = 48;
+
 /* Multiplies the safety where SUNDIALS has nothing like the method: taylor and dop853, whose long steps have
- * the larger errors in between; ros23, whose error is as large as its estimate, where BDF aims at a sixth;
- * and fixed Rosenbrock steps. */
+ * the larger errors in between, and fixed Rosenbrock steps. */
 CONSTANT SAFETY_UNLIKE = 4;
 
 /* A control run's error in one component may happen to pass through zero. So it is taken to be at least this
@@ -90,6 +92,19 @@ CONSTANT ABRUPT = 8;
 /* Events accumulate when this many gaps in a row have shrunk, by this factor in all. */
 enum { SHRINKING_GAPS = 6 };
 CONSTANT SHRINKAGE = 1e-5;
+
+/* ---- Sensitivities ---- */
+
+/* A difference moves the solution by about this share of its size. Its error of order four, and the
+ * reference's own error divided by it, are then both near 1e-8. */
+CONSTANT DIFFERENCE_SHARE = 1e-4;
+
+/* As shares of their ranges, derivatives err by up to this many times as much as the states: they have the
+ * sharper peaks. */
+CONSTANT SAFETY_DERIVATIVE = 32;
+
+/* A derivative's range is taken at the saves, and at this many times along the path. */
+enum { CHECKPOINTS = 64 };
 
 /* ---- Work ---- */
 

@@ -25,6 +25,7 @@ bool row_lay_out(Study *study)
         layout->events[e] = layout->size;
         layout->size = row_record(study, e, plan->events[e].records);
     }
+    layout->extended = layout->size + CHECKPOINTS * study->components;
     return true;
 }
 
@@ -167,6 +168,35 @@ bool row_read(Study *study, SampledTrajectory *trajectory)
         read_summary(study, trajectory, s);
     for (int64_t e = 0; e < study->events; e++)
         read_event(study, trajectory, e);
+    return study->code == SHOAL_OK;
+}
+
+static const double *read_derivatives(Study *study, SampledTrajectory *trajectory, const char *name,
+                                      const char *field, int64_t count)
+{
+    char path[512];
+    (void)snprintf(path, sizeof path, "/sensitivity/%s/%s", name, field);
+    return count > 0 ? row_read_array(study, trajectory, path, count) : NULL;
+}
+
+bool row_read_derivatives(Study *study, SampledTrajectory *trajectory, const char *name, double *row,
+                          double *misfit)
+{
+    const shoal_plan *plan = study->plan;
+    const int64_t kept = plan->component_count, width = plan->observation_width;
+    fill(row, NAN, study->layout.size);
+    const double *values = read_derivatives(study, trajectory, name, "state", plan->time_count * kept);
+    for (int64_t i = 0; values && i < plan->time_count * kept; i++)
+        row[row_save(study, i / kept, 0) + plan->components[i % kept]] = values[i];
+    values = read_derivatives(study, trajectory, name, "observed", width);
+    for (int64_t i = 0; values && i < trajectory->observation_count; i++)
+        row[row_observation(study, i) + trajectory->observations[i].component] = values[i];
+    if ((values = read_derivatives(study, trajectory, name, "state_end", study->states)))
+        copy(row + study->layout.end, values, study->states);
+    if ((values = read_derivatives(study, trajectory, name, "t_end", 1)))
+        row[study->layout.t_end] = *values;
+    if ((values = read_derivatives(study, trajectory, name, "misfit", width > 0)))
+        *misfit = *values;
     return study->code == SHOAL_OK;
 }
 

@@ -51,6 +51,10 @@ double *row_read_array(Study *study, SampledTrajectory *trajectory, const char *
 /* Fills the trajectory's `archived`, and marks what the archive holds as compared. */
 bool row_read(Study *study, SampledTrajectory *trajectory);
 
+/* Reads /sensitivity/NAME into a row, and with observations into `misfit`. */
+bool row_read_derivatives(Study *study, SampledTrajectory *trajectory, const char *name, double *row,
+                          double *misfit);
+
 /* Fills in which value this is: the trajectory, agent, name and time. */
 void row_describe(const Study *study, const SampledTrajectory *trajectory, int64_t index,
                   shoal_comparison *comparison);

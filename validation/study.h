@@ -38,6 +38,7 @@ typedef struct Layout {
     int64_t summaries;
     int64_t events[SHOAL_MAX_EVENTS]; /* the count; then for each record, its time and its components */
     int64_t size;
+    int64_t extended; /* the size with checkpoint x component after it, for differences */
 } Layout;
 
 typedef struct Study {
@@ -48,6 +49,7 @@ typedef struct Study {
     const char *obstacle;  /* why the model cannot be traced; NULL if it can */
     const shoal_plan *plan;
     const shoal_hooks *hooks;
+    const bool *algebraic; /* for each state; NULL if none is */
     shoal_validation_options options;
     int64_t states, params, components, events;
     int64_t agents; /* 1 without a network */
@@ -161,6 +163,11 @@ static inline bool trajectory_failed(const SampledTrajectory *trajectory)
 
 /* Free the trajectory's arena afterwards, even on failure. */
 bool trajectory_load(Study *study, int64_t row, SampledTrajectory *trajectory);
+
+/* The same trajectory with one parameter or initial state changed. It borrows from the first, and has an
+ * arena of its own, to be freed even on failure. */
+bool trajectory_shift(Study *study, const SampledTrajectory *trajectory, int64_t slot, double change,
+                      SampledTrajectory *shifted);
 
 /* Whether the archive's inputs are those that its settings give. If not, `wrong` tells which differs. */
 bool trajectory_inputs_agree(Study *study, SampledTrajectory *trajectory, shoal_comparison *wrong);

@@ -164,6 +164,17 @@ bool trajectory_load(Study *study, int64_t row, SampledTrajectory *trajectory)
     return true;
 }
 
+bool trajectory_shift(Study *study, const SampledTrajectory *trajectory, int64_t slot, double change,
+                      SampledTrajectory *shifted)
+{
+    *shifted = *trajectory;
+    shifted->arena = (Arena){0};
+    shifted->schedule = (Agenda){0};
+    return study_check(study, shoal_solver_shift_start(study->solver, slot, change)) &&
+           load_start(study, shifted) && load_paths(study, shifted) && schedule_load(study, shifted) &&
+           study_check(study, shoal_solver_shift_start(study->solver, slot, 0));
+}
+
 /* Where the value of an input lies for agent 0, and how far on for each next agent. NULL if it is not known:
  * in a continued run, the state comes from the run before. */
 static const double *find_input(const Study *study, const SampledTrajectory *trajectory, const char *label,

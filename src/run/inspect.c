@@ -2,6 +2,7 @@
 #include "agents/agents.h"
 #include "plan/stages.h"
 #include "run/run.h"
+#include "settings/setters.h"
 
 typedef double real;
 #define SHOAL_SINGLE 0
@@ -99,6 +100,7 @@ shoal_code shoal_solver_shift_start(shoal_solver *solver, int64_t slot, double c
     TRY(check_index("slot", slot,
                     shoal_model_count(view->model, SHOAL_PARAM) +
                         shoal_model_count(view->model, SHOAL_STATE)));
+    TRY(check_finite("change", change));
     solver->shift = (Shift){slot, change};
     return SHOAL_OK;
 }

@@ -25,7 +25,8 @@ static shoal_verdict assess(const Comparison *comparison, int64_t i)
     const double range = comparison->reference.scales[i], spread = comparison->spread[i];
     if (error == 0 || excess <= comparison->allowed[i])
         return range > 0 && error > WIDE * range ? SHOAL_INCONCLUSIVE : SHOAL_PASS;
-    const bool diverged = range > 0 && spread > fmax(range, free_error(comparison, i));
+    /* Errors that grow this large have no steady ratio to those of the control runs. */
+    const bool diverged = range > 0 && spread > fmax(WIDE * range, free_error(comparison, i));
     const bool explained = excess <= spread || error <= comparison->coarse_spread[i];
     return isnan(spread) || diverged || explained ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
 }
@@ -93,6 +94,20 @@ static void add_control_parts(Comparison *comparison, const Scheme *scheme, int6
               scheme->safety * error / (statistic == SHOAL_MEAN ? length : 1));
 }
 
+/* The run interpolates its algebraic states, which a control run solves for. Without a tolerance to cover
+ * that, each value gets the control run's largest error, as a share of the range. */
+static void share_largest_error(Comparison *comparison, const Scheme *scheme)
+{
+    const Solution *reference = &comparison->reference;
+    double largest = 0;
+    for (int64_t i = 0; i < comparison->study->layout.t_end; i++)
+        if (reference->scales[i] > 0)
+            largest = fmax(largest, fabs(comparison->control_run.values[i] - reference->values[i]) /
+                                        reference->scales[i]);
+    for (int64_t i = 0; i < comparison->study->layout.size; i++)
+        allow(comparison, i, scheme->safety * largest * reference->scales[i]);
+}
+
 static bool add_control_run(Comparison *comparison, const Scheme *scheme)
 {
     Study *study = comparison->study;
@@ -103,6 +118,8 @@ static bool add_control_run(Comparison *comparison, const Scheme *scheme)
         add_control_instant(comparison, scheme, i, width);
         i += width;
     }
+    if (study->algebraic && scheme->dt > 0 && !scheme->coarse)
+        share_largest_error(comparison, scheme);
     const bool finished =
         comparison->control_run.ending == FINISHED && comparison->reference.ending == FINISHED;
     for (int64_t s = 0;
@@ -199,7 +216,7 @@ bool compare_trajectory(Study *study, SampledTrajectory *trajectory, bool piecew
     for (int attempt = 0; scheme_reference(study, trajectory, attempt, &scheme); attempt++) {
         if (!solve(study, trajectory, &scheme, &comparison->reference))
             return false;
-        comparison->stepping = scheme.stepping;
+        comparison->scheme = scheme;
         if (comparison->reference.ending == FINISHED || comparison->reference.ending == AT_HORIZON)
             break;
     }

@@ -9,7 +9,7 @@ typedef struct Comparison {
     Study *study;
     const SampledTrajectory *trajectory;
     Solution reference, control_run;
-    Stepping stepping;
+    Scheme scheme;        /* of the reference */
     double amplification; /* the largest error, in tolerances, of scheme_amplification */
     int exhausted;        /* control runs that ran out of work */
 

@@ -10,6 +10,9 @@ static const char *const obstacles[OBSTACLES] = {
     [OBSTACLE_TOLERANCE] = "the run's tolerance is as large as the range of a component",
     [OBSTACLE_PULSE] =
         "the run is far off, as if its steps passed over a brief pulse; use --stops or --dt-max",
+    [OBSTACLE_DERIVATIVE] =
+        ("differences of the reference cannot tell a derivative closely enough, as in chaos, "
+         "at a jump or with coarse settings; validate a shorter or a tighter run"),
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
     [OBSTACLE_WORK] = "the check reached its limit of work; raise --max-work, or validate a shorter run",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
@@ -40,13 +43,18 @@ static void name_reference(Report *report, const Study *study)
                : study->hooks->diffusion ? "Milstein"
                                          : "Euler");
     } else if (plan->method) {
+        const char *package = report->by_ida == 0                     ? (cvode ? "CVODE" : "ARKODE")
+                              : report->by_ida < report->view.sampled ? "IDA and CVODE"
+                                                                      : "IDA";
         const bool both = report->stiff > 0 && report->stiff < report->view.sampled;
-        APPEND(report->reference, "SUNDIALS %s %s (%s%s%s)%s", sundials_version(), cvode ? "CVODE" : "ARKODE",
+        APPEND(report->reference, "SUNDIALS %s %s (%s%s%s)%s", sundials_version(), package,
                report->stiff == 0 || both ? plain : "", both ? " and " : "", report->stiff > 0 ? stiff : "",
                plan->force_count > 0 ? " on the same forcing path" : "");
     }
     if (plan->action_count > 0)
         APPEND(report->reference, ", with the same schedule");
+    if (plan->sensitivity_count > 0)
+        APPEND(report->reference, ", and its differences for the sensitivities");
     if (plan->agents > 0)
         APPEND(report->reference, "%sa serial loop for the games",
                plan->method ? " between exchanges, and " : "");
@@ -61,8 +69,9 @@ static void write_notes(Report *report, const Study *study, const Sample *sample
                "from each saved state to the next\n",
                (long long)report->view.piecewise);
     if (report->view.wrong > 0 && study_has_tolerance(study) && plan->dt_max == 0)
-        APPEND(report->notes,
-               "steps may mistake jumps and pulses in time; if the model has any, use --stops or --dt-max\n");
+        APPEND(
+            report->notes,
+            "steps can misjudge a jump or a pulse of rhs; if the model has any, use --stops or --dt-max\n");
     if (study->obstacle && plan->method && plan->noises == 0)
         APPEND(report->notes, "the model is opaque (%.200s), so the reference can miss a brief pulse too\n",
                study->obstacle);

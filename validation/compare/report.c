@@ -16,6 +16,9 @@ static void add_case(shoal_validation *view, const shoal_comparison *result)
         view->worst[at] = *result;
 }
 
+/* All derivatives count as one quantity. */
+enum { DERIVATIVES = -2 };
+
 /* Numbers the components, and after them the summaries. -1 for a value that is neither. */
 static int64_t quantity_of(const Study *study, int64_t index)
 {
@@ -58,9 +61,7 @@ static void add_errors(Report *report, const Study *study, const SampledTrajecto
             continue;
         shoal_comparison value;
         row_describe(study, trajectory, i, &value);
-        shoal_path_error *entry = &report->view.errors[at];
-        *entry = (shoal_path_error){value.trajectory, value.agent, "", value.time, error, share};
-        memcpy(entry->what, value.what, sizeof entry->what);
+        report->view.errors[at] = path_error_of(&value, error, share);
     }
 }
 
@@ -139,11 +140,17 @@ bool report_add(Report *report, Study *study, SampledTrajectory *trajectory, con
     view->sampled++;
     view->values += verdict->values;
     view->piecewise += verdict->piecewise;
-    report->stiff += verdict->stepping == STEP_BDF || verdict->stepping == STEP_IMPLICIT;
+    report->stiff += is_implicit(verdict->scheme.stepping);
+    report->by_ida += verdict->scheme.stepping == STEP_IDA;
     report->obstacles[verdict->obstacle]++;
     if (verdict->values > 0)
         add_case(view, &verdict->worst);
     add_errors(report, study, trajectory, &verdict->reference);
+    const int at = verdict->derivative_error.share > 0
+                       ? place_error(report, DERIVATIVES, verdict->derivative_error.share)
+                       : -1;
+    if (at >= 0)
+        view->errors[at] = verdict->derivative_error;
     const double step = scheme_run_step(study, trajectory);
     if (verdict->obstacle == OBSTACLE_SENSITIVE &&
         (report->shortest_step == 0 || step < report->shortest_step))

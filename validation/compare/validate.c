@@ -1,5 +1,6 @@
 /* The entry point: restores the run's settings, and goes through the sample. */
 #include "compare/report.h"
+#include "compare/sensitivities.h"
 #include "reference/pulses.h"
 #include "row.h"
 
@@ -31,6 +32,7 @@ static bool restore_traced(Study *study, const shoal_model *model)
     study->ignored_switches = opaque || (version && strncmp(version, "0.1.", 4) == 0);
     return study_check(study, shoal_solver_create(model, &study->traced)) &&
            study_check(study, shoal_archive_restore(study->archive, study->traced)) &&
+           study_check(study, shoal_solver_set_sensitivity(study->traced, NULL)) &&
            study_check(study, shoal_solver_set_opaque(study->traced, false)) &&
            study_check(study, shoal_solver_set_precision(study->traced, SHOAL_F64));
 }
@@ -53,6 +55,7 @@ static bool restore(Study *study, const shoal_model *model)
         !study_check(study, shoal_solver_plan(study->solver, &study->plan)))
         return false;
     study->hooks = shoal_model_hooks(model);
+    study->algebraic = shoal_model_algebraic(model);
     study->states = shoal_model_count(model, SHOAL_STATE);
     study->params = shoal_model_count(model, SHOAL_PARAM);
     study->components = study->states + shoal_model_count(model, SHOAL_OBSERVABLE);
@@ -70,8 +73,8 @@ static void check_row(Study *study, int64_t row, int64_t sample_size, Report *re
         Verdict verdict = {.outcome = SHOAL_FAIL, .values = 1};
         if (trajectory_inputs_agree(study, &trajectory, &verdict.worst) &&
             observed_agrees(study, &trajectory, &verdict.worst) && study->code == SHOAL_OK &&
-            pulses_find(study, &trajectory, sample_size))
-            check_trajectory(study, &trajectory, &verdict);
+            pulses_find(study, &trajectory, sample_size) && check_trajectory(study, &trajectory, &verdict))
+            check_sensitivities(study, &trajectory, &verdict);
         if (study->code == SHOAL_OK)
             report_add(report, study, &trajectory, &verdict);
     }

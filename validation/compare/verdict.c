@@ -33,10 +33,13 @@ typedef enum Decision { PASSED, PASSED_LOOSELY, UNDECIDED, FAILED } Decision;
 
 static Decision decision_at(const Comparison *whole, int64_t i)
 {
-    if (whole->verdict[i] != SHOAL_PASS)
-        return whole->verdict[i] == SHOAL_FAIL ? FAILED : UNDECIDED;
-    const double loose = study_has_tolerance(whole->study) ? PIECEWISE_ABOVE * whole->reference.tolerances[i]
-                                                           : SLIGHT * whole->reference.scales[i];
+    const double range = whole->reference.scales[i];
+    if (whole->verdict[i] == SHOAL_FAIL) /* where errors have grown much, the pieces have the last word */
+        return range > 0 && whole->spread[i] > SLIGHT * range ? UNDECIDED : FAILED;
+    if (whole->verdict[i] == SHOAL_INCONCLUSIVE)
+        return UNDECIDED;
+    const double loose =
+        study_has_tolerance(whole->study) ? PIECEWISE_ABOVE * whole->reference.tolerances[i] : SLIGHT * range;
     return whole->spread[i] > loose ? PASSED_LOOSELY : PASSED;
 }
 
@@ -75,9 +78,10 @@ static const Comparison *deciding(const Comparison *whole, const Comparison *pie
 {
     if (!pieces)
         return whole;
+    const Decision decision = decision_at(whole, i);
     if (pieces->verdict[i] == SHOAL_INCONCLUSIVE)
         return whole->verdict[i] == SHOAL_INCONCLUSIVE ? pieces : whole;
-    return pieces->verdict[i] == SHOAL_FAIL || decision_at(whole, i) != PASSED ? pieces : whole;
+    return pieces->verdict[i] == SHOAL_FAIL || (decision != PASSED && decision != FAILED) ? pieces : whole;
 }
 
 /* What leaves a value undecided, even if it is within its allowance. */
@@ -147,9 +151,8 @@ bool check_trajectory(Study *study, SampledTrajectory *trajectory, Verdict *verd
                        has_restart_points(study, trajectory);
     if (again && !compare_trajectory(study, trajectory, true, &pieces))
         return false;
-    *verdict = (Verdict){.piecewise = again && decision == UNDECIDED,
-                         .reference = whole.reference,
-                         .stepping = whole.stepping};
+    *verdict = (Verdict){
+        .piecewise = again && decision == UNDECIDED, .reference = whole.reference, .scheme = whole.scheme};
     give_verdict(&whole, again ? &pieces : NULL, verdict);
     return true;
 }

@@ -13,7 +13,8 @@ typedef enum Obstacle {
     OBSTACLE_BROKEN,    /* the reference broke down */
     OBSTACLE_WORK,
     OBSTACLE_HORIZON,
-    OBSTACLE_ROUNDING, /* games that should agree in every bit agree to rounding */
+    OBSTACLE_ROUNDING,   /* games that should agree in every bit agree to rounding */
+    OBSTACLE_DERIVATIVE, /* differences cannot tell a derivative well enough */
     OBSTACLES
 } Obstacle;
 
@@ -21,12 +22,13 @@ typedef struct Verdict {
     shoal_verdict outcome;
     Obstacle obstacle;
     int64_t values;
-    shoal_comparison worst; /* if there are values */
-    bool piecewise;         /* the comparison over the whole span could not decide */
+    shoal_comparison worst;            /* if there are values */
+    shoal_path_error derivative_error; /* the largest share; 0 if there is none */
+    bool piecewise;                    /* the comparison over the whole span could not decide */
 
     /* The reference over the whole span, and its method. Its rows are in the trajectory's arena. */
     Solution reference;
-    Stepping stepping;
+    Scheme scheme;
 } Verdict;
 
 bool check_trajectory(Study *study, SampledTrajectory *trajectory, Verdict *verdict);
@@ -36,6 +38,13 @@ bool keeps_whole_state(const Study *study);
 
 /* Whether `a` is the worse case: by its verdict, then by the share of the allowance that it takes. */
 bool result_worse(const shoal_comparison *a, const shoal_comparison *b);
+
+static inline shoal_path_error path_error_of(const shoal_comparison *value, double error, double share)
+{
+    shoal_path_error result = {value->trajectory, value->agent, "", value->time, error, share};
+    memcpy(result.what, value->what, sizeof result.what);
+    return result;
+}
 
 /* A model that only exchanges must, in double precision, match the serial loop in every bit. */
 static inline bool must_be_exact(const shoal_plan *plan)

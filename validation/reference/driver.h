@@ -46,7 +46,7 @@ typedef struct Driver {
     double t, *y;
     double t_before, y_before[SHOAL_MAX_STATES]; /* where the latest advance began */
     double t_restart;                            /* the latest from the archive */
-    int64_t next_save, next_observation;
+    int64_t next_save, next_observation, next_checkpoint;
     int stalls;  /* advances in a row that moved nothing */
     bool jumped; /* a handler has just changed the state */
     bool stopped;

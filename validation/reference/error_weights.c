@@ -1,4 +1,5 @@
 /* Computes the run's tolerance, atol + rtol |y|, at each value of a solution, and each component's range. */
+#include "reference/constraints.h"
 #include "reference/driver.h"
 
 static void widen_ranges(Driver *driver, const double *values, int64_t count)
@@ -132,6 +133,8 @@ void store_values(Driver *driver, int64_t index, double t, const double *y, bool
     copy(values, y, study->states);
     if (observed)
         system_observe(&driver->system, t, values);
+    else
+        constraints_solve(&driver->system, t, values);
     if (driver->solution->tolerances)
         measure(driver, t, values, observed ? study->components : study->states,
                 driver->solution->tolerances + index);

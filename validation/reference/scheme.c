@@ -78,7 +78,24 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
                        .dt_max = reference_dt_max(study, trajectory),
                        .max_work = level == 0 ? usual_work(study, trajectory) : most_work(study, trajectory),
                        .stops_in_pulses = true};
+    scheme->tightest_rtol = tightest * (level == 2 ? 100 : 1);
+    if (study->algebraic && cvode && attempt == 0)
+        scheme->stepping = STEP_IDA;
     return level <= 2;
+}
+
+Scheme scheme_for_differences(const Scheme *reference)
+{
+    Scheme scheme = *reference;
+    scheme.atol_factor = fmax(1e-5, scheme.atol_factor * scheme.tightest_rtol / scheme.rtol);
+    scheme.rtol = scheme.tightest_rtol;
+    scheme.max_work *= 2;
+    /* Where the slope jumps, Adams' method errs by up to a million times its estimate. */
+    if (scheme.stepping == STEP_ADAMS) {
+        scheme.stepping = STEP_EXPLICIT;
+        scheme.order = 5;
+    }
+    return scheme;
 }
 
 /* One sequence of steps can have a small error by luck, so each control run scales the tolerance or the step
@@ -89,8 +106,8 @@ static double jitter(int number) { return exp2(fmod(0.618034 * number, 1)); }
 static bool is_unlike_sundials(const shoal_plan *plan)
 {
     const shoal_method *method = plan->method;
-    const bool other = plan->dt > 0 ? method->family == SHOAL_STIFF : method->order < 3;
-    return other || method->order > 5 || strcmp(method->name, "taylor") == 0;
+    return (plan->dt > 0 && method->family == SHOAL_STIFF) || method->order > 5 ||
+           strcmp(method->name, "taylor") == 0;
 }
 
 static void adaptive_control(const Study *study, const SampledTrajectory *trajectory, int number,
@@ -99,12 +116,13 @@ static void adaptive_control(const Study *study, const SampledTrajectory *trajec
     const shoal_method *method = study->plan->method;
     const bool stiff = method->family == SHOAL_STIFF;
     const double looseness = scheme->coarse ? COARSENING * jitter(number) : jitter(number);
-    scheme->stepping = stiff ? STEP_BDF : STEP_EXPLICIT;
+    scheme->stepping = study->algebraic ? STEP_IDA : stiff ? STEP_BDF : STEP_EXPLICIT;
     scheme->order = (int)fmin(method->order, 5);
     scheme->rtol = fmin(looseness * trajectory->rtol, 0.1);
     scheme->atol_factor = looseness;
     scheme->perturbation += number % 4 == 3 ? study->plan->rtol / 8 : 0;
-    scheme->safety = SAFETY_ADAPTIVE * (is_unlike_sundials(study->plan) ? SAFETY_UNLIKE : 1) / looseness;
+    const double safety = SAFETY_ADAPTIVE * (is_unlike_sundials(study->plan) ? SAFETY_UNLIKE : 1);
+    scheme->safety = (method->order < 3 ? SAFETY_ROS23 : safety) / looseness;
 }
 
 static void fixed_control(const Study *study, int number, Scheme *scheme)

@@ -12,17 +12,24 @@ typedef enum Stepping {
     STEP_BDF,
     STEP_EXPLICIT, /* ARKODE */
     STEP_IMPLICIT,
+    STEP_IDA, /* BDF with algebraic states; the other schemes solve for those in each call */
     STEP_MARUYAMA,
     STEP_MILSTEIN /* Heun's scheme, for Stratonovich noise */
 } Stepping;
+
+static inline bool is_implicit(Stepping stepping)
+{
+    return stepping == STEP_BDF || stepping == STEP_IMPLICIT || stepping == STEP_IDA;
+}
 
 typedef struct Scheme {
     Stepping stepping;
     int order;
     int variant; /* chooses among the tables of that order */
     double rtol;
-    double atol_factor; /* multiplies the trajectory's atol */
-    double dt, dt_max;  /* 0 if adaptive; 0 if unlimited */
+    double tightest_rtol; /* of a reference */
+    double atol_factor;   /* multiplies the trajectory's atol */
+    double dt, dt_max;    /* 0 if adaptive; 0 if unlimited */
     int64_t max_work;
     bool stops_in_pulses; /* a step ends at each of the trajectory's `pulses` */
 
@@ -45,6 +52,9 @@ bool scheme_control_run(const Study *study, const SampledTrajectory *trajectory,
 /* A control run with steps as short as the reference's, so that it misses no pulse, and with an error of one
  * tolerance added for each step of the archived run. It shows how much the problem amplifies errors. */
 Scheme scheme_amplification(const Study *study, const SampledTrajectory *trajectory);
+
+/* A reference as tight as its method allows, since differences magnify its error. */
+Scheme scheme_for_differences(const Scheme *reference);
 
 /* The mean step of the run. */
 double scheme_run_step(const Study *study, const SampledTrajectory *trajectory);

@@ -1,5 +1,6 @@
 /* Integrates a trajectory from start to end. At one instant the order is: arrive, events, schedule, exchange,
  * save. */
+#include "reference/constraints.h"
 #include "reference/driver.h"
 
 enum { MOST_STALLS = 200 };
@@ -101,6 +102,24 @@ static bool save_passed(Driver *driver)
     return true;
 }
 
+/* Their times are no round numbers, at which models like to jump. */
+static void pass_checkpoints(Driver *driver)
+{
+    const SampledTrajectory *trajectory = driver->trajectory;
+    const double length =
+        trajectory->t_end > 0 ? fmin(trajectory->t_end, trajectory->span) : trajectory->span;
+    for (; driver->solution->checkpoints && driver->next_checkpoint < CHECKPOINTS;
+         driver->next_checkpoint++) {
+        const double t = length * ((double)driver->next_checkpoint + M_SQRT1_2) / CHECKPOINTS;
+        double *components =
+            driver->solution->checkpoints + driver->next_checkpoint * driver->study->components;
+        if (t > driver->t)
+            return;
+        driver->integrator->interpolate(driver->integrator, t, components);
+        system_observe(&driver->system, t, components);
+    }
+}
+
 static bool all_finite(const double *values, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
@@ -162,6 +181,7 @@ static bool advance_once(Driver *driver)
     error_weights_update(driver, driver->y_before, driver->t - driver->t_before);
     bool smooth = save_passed(driver);
     observe_passed(driver);
+    pass_checkpoints(driver);
     summaries_follow(driver);
     events_follow_archive(driver);
     study_keep_time(driver->study);
@@ -184,6 +204,7 @@ static void advance_to(Driver *driver, double pause)
         if (before_instant(driver, pause))
             schedule_follow(driver);
         system_enter(&driver->system, driver->t, schedule_limit(driver, pause));
+        constraints_solve(&driver->system, driver->t, driver->y);
         if (before_instant(driver, pause))
             save_present(driver);
         /* SUNDIALS refuses a segment that is as short as the rounding error of t. */
@@ -272,6 +293,8 @@ static void begin(Driver *driver)
     fill(driver->solution->values, NAN, study->layout.size);
     if (driver->solution->tolerances)
         fill(driver->solution->tolerances, 0, study->layout.size);
+    if (driver->solution->checkpoints)
+        fill(driver->solution->checkpoints, NAN, CHECKPOINTS * study->components);
     if (driver->solution->parts)
         fill(driver->solution->parts, 0, study->plan->summary_count * INTEGRAL_PARTS);
     driver->solution->ending = driver->trajectory->meaningless                            ? BROKEN
@@ -285,7 +308,8 @@ static void begin(Driver *driver)
     disturb(driver->states, study->agents * study->states, study->epsilon, &driver->seed);
     for (int64_t a = 0; a < study->agents; a++) {
         select_agent(driver, a);
-        error_weights_update(driver, driver->y, 0);
+        if (!study->algebraic) /* a guess is no part of a range */
+            error_weights_update(driver, driver->y, 0);
     }
     events_begin(driver);
     summaries_begin(driver);
@@ -343,6 +367,7 @@ bool solve(Study *study, const SampledTrajectory *trajectory, const Scheme *sche
         .magnitudes = arena_doubles(&arena, count)};
     Games games = {.params =
                        study->plan->agents > 0 ? arena_doubles(&arena, study->agents * study->params) : NULL};
+    constraints_create(&driver.system, &arena);
     if (scheme->stepping != STEP_NONE) {
         driver.integrator =
             study->plan->noises > 0 ? noise_integrator(&driver.system) : sundials_integrator(&driver.system);

@@ -19,9 +19,10 @@ typedef struct Solution {
 
     double *values; /* NaN where never reached */
     double *parts;  /* if not NULL, gets each summary's integral over each of INTEGRAL_PARTS of the span */
-    double *tolerances; /* if not NULL, gets the size of the run's tolerance at each value */
-    double *scales;     /* with `tolerances`, gets the range that each value's quantity covers */
-    double *sizes;      /* likewise, each value's magnitude; infinite for a quantity that changes its sign */
+    double *checkpoints; /* if not NULL, gets the components at CHECKPOINTS times along the path */
+    double *tolerances;  /* if not NULL, gets the size of the run's tolerance at each value */
+    double *scales;      /* with `tolerances`, gets the range that each value's quantity covers */
+    double *sizes;       /* likewise, each value's magnitude; infinite for a quantity that changes its sign */
 
     Ending ending;
     double reached;

@@ -1,6 +1,8 @@
 /* The Integrator that calls SUNDIALS. */
 #include "reference/solver.h"
 
+#include "reference/constraints.h"
+
 #include <stdlib.h>
 #include <sunlinsol/sunlinsol_dense.h>
 #include <sunmatrix/sunmatrix_dense.h>
@@ -20,6 +22,26 @@ static int64_t integral_count(const System *system)
     return by_stages ? system->study->plan->summary_count : 0;
 }
 
+/* Copies the state out of one of SUNDIALS' vectors. In those, only IDA moves the algebraic states. */
+static void take_state(const System *system, N_Vector from, double *y)
+{
+    copy(y, NV_DATA_S(from), system->study->states);
+    if (system->scheme->stepping != STEP_IDA)
+        constraints_recall(system, y);
+}
+
+/* The slope of the differential states, as an ODE. */
+static bool reduced_slope(System *system, double t, N_Vector from, double *slope)
+{
+    double y[SHOAL_MAX_STATES];
+    take_state(system, from, y);
+    constraints_solve(system, t, y);
+    const bool finite = system_slope(system, t, y, slope);
+    for (int64_t i = 0; i < system->study->states; i++)
+        slope[i] *= !system->study->algebraic[i];
+    return finite;
+}
+
 /* A positive return asks for a shorter step; a negative one ends the integration. */
 int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system)
 {
@@ -30,12 +52,16 @@ int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system)
         const int64_t component = study->plan->summaries[s].component;
         NV_DATA_S(slope)[study->states + s] = component < study->states ? NV_DATA_S(y)[component] : 0;
     }
+    if (study->algebraic)
+        return reduced_slope(system, t, y, NV_DATA_S(slope)) ? 0 : 1;
     return system_slope(system, t, NV_DATA_S(y), NV_DATA_S(slope)) ? 0 : 1;
 }
 
 int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *system)
 {
-    system_events(system, t, NV_DATA_S(y), g);
+    double state[SHOAL_MAX_STATES];
+    take_state(system, y, state);
+    system_events(system, t, state, g);
     return 0;
 }
 
@@ -67,7 +93,7 @@ static void interpolate(Integrator *integrator, double t, double *y)
     const int64_t work = solver->system->work;
     solver->package->interpolate(solver, t, solver->between);
     solver->system->work = work;
-    copy(y, NV_DATA_S(solver->between), solver->system->study->states);
+    take_state(solver->system, solver->between, y);
 }
 
 static double integral(Integrator *integrator, int64_t summary, double from, double to)
@@ -94,7 +120,7 @@ static bool events_are_resolved(Solver *solver, double width)
 {
     static const double INSIDE[] = {0.29, 0.62};
     double first[SHOAL_MAX_EVENTS], last[SHOAL_MAX_EVENTS], g[SHOAL_MAX_EVENTS];
-    system_events(solver->system, solver->t, NV_DATA_S(solver->y), first);
+    solver_events(solver->t, solver->y, first, solver->system);
     sample_events(solver, solver->t + width, last);
     for (int k = 0; k < 2; k++) {
         sample_events(solver, solver->t + INSIDE[k] * width, g);
@@ -174,9 +200,10 @@ static Advance advance(Integrator *integrator, double *t, double *y, int *crosse
         solver->full_step = fmax(solver->full_step, 2 * length);
     solver->stepped = true;
     *t = solver->t;
-    copy(y, NV_DATA_S(solver->y), system->study->states);
+    take_state(system, solver->y, y);
     if (result == FOUND_ROOT)
         *t = narrow_root(solver, from, length, crossed, y);
+    constraints_solve(solver->system, *t, y);
     return result;
 }
 
@@ -191,6 +218,7 @@ static void destroy(Integrator *integrator)
     N_VDestroy(solver->y);
     N_VDestroy(solver->between);
     N_VDestroy(solver->atol);
+    N_VDestroy(solver->rate);
     if (solver->context)
         SUNContext_Free(&solver->context);
     free(solver);
@@ -235,7 +263,7 @@ static bool create_algebra(Solver *solver)
     N_VConst(1, solver->atol);
     for (int64_t i = 0; i < system->study->states; i++)
         NV_DATA_S(solver->atol)[i] = system->scheme->atol_factor * system->trajectory->atol[i];
-    if (system->scheme->stepping != STEP_BDF && system->scheme->stepping != STEP_IMPLICIT)
+    if (!is_implicit(system->scheme->stepping))
         return true;
     solver->matrix = SUNDenseMatrix(n, n, solver->context);
     solver->linear = solver->matrix ? SUNLinSol_Dense(solver->y, solver->matrix, solver->context) : NULL;
@@ -261,7 +289,9 @@ Integrator *sundials_integrator(System *system)
     solver->integrator =
         (Integrator){start, advance, interpolate, integral_count(system) > 0 ? integral : NULL, destroy};
     solver->system = system;
-    solver->package = stepping == STEP_ADAMS || stepping == STEP_BDF ? &cvode_package : &arkode_package;
+    solver->package = stepping == STEP_IDA                             ? &ida_package
+                      : stepping == STEP_ADAMS || stepping == STEP_BDF ? &cvode_package
+                                                                       : &arkode_package;
     set_directions(solver);
     if (create_context(solver) && create_algebra(solver) && solver->package->create(solver))
         return &solver->integrator;

@@ -1,4 +1,4 @@
-/* CVODE and ARKODE behind one set of calls. */
+/* CVODE, ARKODE and IDA behind one set of calls. */
 #ifndef SHOAL_VALIDATION_REFERENCE_SOLVER_H
 #define SHOAL_VALIDATION_REFERENCE_SOLVER_H
 
@@ -26,7 +26,7 @@ typedef struct Package {
     void (*destroy)(void **memory);
 } Package;
 
-extern const Package cvode_package, arkode_package;
+extern const Package cvode_package, arkode_package, ida_package;
 
 struct Solver {
     Integrator integrator;
@@ -35,6 +35,7 @@ struct Solver {
     SUNContext context;
     void *memory;
     N_Vector y, between, atol;
+    N_Vector rate;    /* IDA's alone */
     SUNMatrix matrix; /* this and `linear` exist in implicit schemes */
     SUNLinearSolver linear;
     SUNNonlinearSolver nonlinear;
@@ -46,7 +47,7 @@ struct Solver {
     double full_step;  /* the latest that no stop cut short; 0 if there is none */
 };
 
-/* The callbacks of both packages. Their user data is the system. */
+/* The packages' callbacks. Their user data is the system. */
 int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system);
 int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *system);
 

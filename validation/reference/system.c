@@ -1,5 +1,7 @@
 #include "reference/system.h"
 
+#include "reference/constraints.h"
+
 static double signed_uniform(uint64_t *seed) { return (double)(next_random(seed) >> 11) * 0x1p-52 - 1; }
 
 void disturb(double *values, int64_t count, double fraction, uint64_t *seed)
@@ -12,7 +14,7 @@ void disturb(double *values, int64_t count, double fraction, uint64_t *seed)
 static void count_call(System *system)
 {
     const Stepping stepping = system->scheme->stepping;
-    const double n = stepping == STEP_BDF || stepping == STEP_IMPLICIT ? (double)system->study->states : 0;
+    const double n = is_implicit(stepping) ? (double)system->study->states : 0;
     system->work++;
     system->study->work += system->study->call_cost + 2 * n * n / CALL_OPERATIONS;
 }
@@ -164,14 +166,17 @@ const double *system_params(System *system, double t)
 static void add_perturbation(const System *system, double t, const double *y, double *slope)
 {
     const double mean = system->trajectory->span / system->trajectory->steps;
-    const double position = system->scheme->stepping == STEP_BDF ? fmax(t / mean, 0x1p-50) : t / mean + 1;
+    const double position = system->scheme->stepping == STEP_BDF || system->scheme->stepping == STEP_IDA
+                                ? fmax(t / mean, 0x1p-50)
+                                : t / mean + 1;
     const int64_t interval = position >= 1 ? (int64_t)position : ilogb(position);
     const double length = position >= 1 ? mean : ldexp(mean, (int)interval);
     uint64_t seed = system->scheme->seed << 56 ^ (uint64_t)system->agent << 32 ^ (uint64_t)interval;
     for (int64_t i = 0; i < system->study->states; i++) {
         const double size = y[i] * system->scheme->perturbation +
                             system->trajectory->atol[i] * system->scheme->atol_perturbation;
-        slope[i] += (slope[i] != 0) * size * signed_uniform(&seed) / length;
+        const bool moves = slope[i] != 0 && !(system->study->algebraic && system->study->algebraic[i]);
+        slope[i] += moves * size * signed_uniform(&seed) / length;
     }
 }
 
@@ -223,6 +228,12 @@ void system_events(System *system, double t, const double *y, double *g)
 {
     const Study *study = system->study;
     const double hastened = fmin(t + t * system->scheme->time_error, system->trajectory->span);
+    double solved[SHOAL_MAX_STATES];
+    if (system->constraints) {
+        copy(solved, y, study->states);
+        constraints_solve(system, t, solved);
+        y = solved;
+    }
     fill(g, 0, study->events);
     study->hooks->events(study_absolute(study, hastened), y, system_params(system, t), g);
     for (int64_t e = 0; e < study->events; e++)
@@ -233,6 +244,7 @@ void system_observe(System *system, double t, double *components)
 {
     const Study *study = system->study;
     double *observables = components + study->states;
+    constraints_solve(system, t, components);
     fill(observables, 0, study->components - study->states);
     if (study->hooks->observe)
         study->hooks->observe(study_absolute(study, t), components, system_params(system, t), observables);

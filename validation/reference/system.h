@@ -5,11 +5,14 @@
 
 #include "reference/scheme.h"
 
+typedef struct Constraints Constraints;
+
 typedef struct System {
     Study *study;
     const SampledTrajectory *trajectory;
     const Scheme *scheme;
-    const double *given; /* agent x parameter, which system_select reads */
+    const double *given;      /* agent x parameter, which system_select reads */
+    Constraints *constraints; /* NULL without algebraic states */
     int64_t agent;
     double begin, end; /* of the segment */
     double latest;     /* the model sees no later time: the end, or the switch that it lies behind */
@@ -35,12 +38,13 @@ double system_time(const System *system, double t);
 /* Forced and prepared. Valid until the next call with this system. */
 const double *system_params(System *system, double t);
 
-/* False if a slope is not finite. */
+/* False if a slope is not finite. An algebraic state's is its residual. */
 bool system_slope(System *system, double t, const double *y, double *slope);
 
 /* The change of state that the increments `dw` cause. */
 void system_noise(System *system, double t, const double *y, const double *dw, double *change);
 
+/* This and the next solve for the algebraic states first. */
 void system_events(System *system, double t, const double *y, double *g);
 
 /* Appends the observables to the state at the start of `components`. */
