@@ -25,6 +25,7 @@ _MODULES = {
     "validate": "._validate",
 }
 
+# Without `open`, which would hide the built-in one.
 __all__ = [
     "DeviceError",
     "Error",
@@ -36,14 +37,13 @@ __all__ = [
     "Solver",
     "UsageError",
     "Validation",
-    "open",
     "options",
     "run",
     "validate",
 ]
 
 if TYPE_CHECKING:
-    from ._archive import open
+    from ._archive import open as open
     from ._library import __version__ as __version__
     from ._model import Model
     from ._options import options
@@ -58,4 +58,4 @@ else:
         return globals()[name]
 
     def __dir__() -> list[str]:
-        return sorted(__all__)
+        return sorted({*__all__, *_MODULES})

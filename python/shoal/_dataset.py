@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas
 import xarray
+from xarray.indexes import PandasIndex
 
 from ._layout import ATTRIBUTES, Layout
 
@@ -33,7 +34,7 @@ class Datasets:
         if not _same(self._values.get(dim), values):
             array = coordinate_values(values)
             index = pandas.Index(array, object if array.dtype.kind == "U" else None, name=dim)
-            self._indexes[dim] = xarray.indexes.PandasIndex(index, dim, array.dtype)
+            self._indexes[dim] = PandasIndex(index, dim, array.dtype)
             self._coords.update(self._indexes[dim].create_variables())
         self._values[dim] = values
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -44,6 +44,10 @@ class Settings:
         call = _Call(self)
         try:
             for keyword, value in keywords.items():
+                if keyword in self.labels and keyword not in _options.OPTIONS:
+                    raise UsageError(
+                        f"'{keyword}' is no option; give it a value with set={{'{keyword}': ...}}"
+                    )
                 option = _options.find(keyword)
                 for name, item in _options.entries(option, value):
                     call.add(option, name, item)
@@ -67,9 +71,21 @@ class Settings:
             if not (files and files.is_receipt(notice)):
                 warn(files.shorten(notice) if files else notice)
 
+    def _labels_of_array(self, name: str) -> list[str]:
+        return [label for label in self.labels if label.startswith(f"{name}[")]
+
+    def _split_arrays(self, columns: dict[str, Any]) -> dict[str, Any]:
+        """An array of the model takes a matrix, with a column for each element."""
+        for name in [name for name in columns if name not in self.labels and self._labels_of_array(name)]:
+            labels, matrix = self._labels_of_array(name), np.asanyarray(columns.pop(name))
+            if matrix.shape[1:] != (len(labels),):
+                raise UsageError(f"table: '{name}' needs the shape (rows, {len(labels)}), not {matrix.shape}")
+            columns = {**dict(zip(labels, matrix.T)), **columns}
+        return columns
+
     def elements(self, name: str, value: object) -> list[tuple[str, object]]:
         """An array of the model takes an array of values."""
-        labels = [label for label in self.labels if label.startswith(f"{name}[")]
+        labels = self._labels_of_array(name)
         values = doubles(np.ravel(value), f"the value of '{name}'")  # type: ignore[call-overload]
         if not labels:
             raise UsageError(f"set takes one number for '{name}'; several are a sweep or a table")
@@ -82,7 +98,7 @@ class Settings:
         check(lib.solver_unset_table(self.handle))
 
     def set_table(self, table: object, assigned: set[str]) -> None:
-        given = _tables.columns_of(table, "table")
+        given = self._split_arrays(_tables.columns_of(table, "table"))
         heading = next((name for name in given if name.lower() == "id"), None)
         ids = _tables.cells_of(given[heading]) if heading else None
         columns = {
@@ -162,7 +178,12 @@ class _Call:
             self.after.append(lambda: self.settings.set_table(value, self._assigned()))
         elif option.name == "network" and _networks.is_network(value):
             self.before.append(partial(_networks.set_network, self.handle, value))
-        elif option.name == "force" and name and isinstance(value, tuple) and all(map(is_sequence, value)):
+        elif (
+            option.name == "force"
+            and name
+            and isinstance(value, (tuple, list))
+            and all(map(is_sequence, value))
+        ):
             self.after.append(partial(self._set_force, name, value))
         else:
             return False
@@ -191,7 +212,7 @@ class _Call:
             check(lib.solver_unset(self.handle, encode(name)))
             raise
 
-    def _set_force(self, name: str, pair: tuple[object, ...]) -> None:
+    def _set_force(self, name: str, pair: Sequence[object]) -> None:
         arrays = [doubles(part, f"the force on '{name}'") for part in pair]
         if len(arrays) != 2 or len(arrays[0]) != len(arrays[1]):
             raise UsageError(f"the force on '{name}' needs (times, values), of one length")

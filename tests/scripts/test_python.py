@@ -183,7 +183,7 @@ def test_memory_and_archives_have_the_bits_of_the_command(command, name):
 
 
 def test_coordinates_name_the_right_values():
-    rates, starts, ends = RANDOM.random(40), RANDOM.random(30), {"id": [9, 4], "q[0]": [5, 6]}
+    rates, starts, ends = RANDOM.random(40), RANDOM.random(30), {"id": [9, 4], "q": [[1, 2, 3], [6, 7, 8]]}
     sweep = {"rate": rates, "x": starts}
     run = shoal.run(DECAY, table=ends, sweep=sweep, n=2, time=(0, 1), save=4, sensitivity="rate,x", **ON)
     assert run.state.dims == ("id", "rate", "x", "repeat", "time", "component")
@@ -232,6 +232,7 @@ def test_every_option_of_the_library_is_a_keyword(command):
     ("options", "error", "saying"),
     [
         ({"rtoll": 1}, shoal.UsageError, "did you mean 'rtol'"),
+        ({"rate": 1}, shoal.UsageError, "set={'rate'"),
         ({"rtol": -1}, shoal.UsageError, "--rtol -1"),
         ({"rtol": True}, shoal.UsageError, "True does not fit"),
         ({"stats": "no"}, shoal.UsageError, "True or False"),
@@ -248,6 +249,7 @@ def test_every_option_of_the_library_is_a_keyword(command):
         ({"table": {"rate": [1], "x": [1, 2]}}, shoal.UsageError, "differ in length"),
         ({"table": {"rate": [1]}, "set": {"rate": 2}}, shoal.UsageError, "given twice"),
         ({"table": {"rate": [1, 2], "id": ["a", None]}}, shoal.UsageError, "id of row 1 is missing"),
+        ({"table": {"q": [1, 2, 3]}}, shoal.UsageError, r"the shape \(rows, 3\)"),
         ({"table": {"speed": [1]}}, shoal.UsageError, "no column"),
         ({"table": pandas.DataFrame([[1, 2]], columns=["x", "x"])}, shoal.UsageError, "same name"),
         ({"table": "absent.csv"}, OSError, "absent.csv"),
@@ -320,7 +322,9 @@ def test_each_dataset_and_array_is_its_own():
     assert (first.state == expected.state).all()
     xarray.testing.assert_identical(solver.run(), expected)
     xarray.testing.assert_identical(pickle.loads(pickle.dumps(expected)), expected)
-    xarray.testing.assertions._assert_internal_invariants(solver.run(), check_default_indexes=True)
+    plain = xarray.Dataset.from_dict(expected.to_dict(data="array"))
+    assert plain.identical(expected) and plain.sizes == expected.sizes
+    assert all(plain.indexes[dim].identical(expected.indexes[dim]) for dim in plain.dims)
 
 
 def test_an_archive_is_read_lazily_and_any_selection_is_right(command, monkeypatch):
