@@ -33,7 +33,7 @@ class Datasets:
     def _index(self, dim: str, values: Any) -> None:
         if not _same(self._values.get(dim), values):
             array = coordinate_values(values)
-            index = pandas.Index(array, object if array.dtype.kind == "U" else None, name=dim)
+            index = array if array.dtype.kind == "U" else pandas.Index(array, name=dim)
             self._indexes[dim] = PandasIndex(index, dim, array.dtype)
             self._coords.update(self._indexes[dim].create_variables())
         self._values[dim] = values
