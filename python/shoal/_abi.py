@@ -189,7 +189,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "solver_set_stops": (c_int, Handle, c_void_p, c_int64),
     "solver_set_save_times": (c_int, Handle, c_void_p, c_int64),
     "solver_set_force": (c_int, Handle, c_char_p, POINTER(Force)),
-    "solver_set_network": (c_int, Handle, POINTER(Network)),
+    "solver_set_weighted_network": (c_int, Handle, POINTER(Network), c_void_p, c_void_p),
     "solver_set_progress": (c_int, Handle, ProgressFunction, c_void_p),
     "solver_set_result_memory": (c_int, Handle, c_void_p, c_int64),
     "solver_get_result_bytes": (c_int, Handle, Integers),

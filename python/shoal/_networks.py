@@ -1,4 +1,4 @@
-"""NetworkX graphs and matrices, read by the rules for network files."""
+"""NetworkX graphs and matrices, as weighted and directed networks."""
 
 from __future__ import annotations
 
@@ -10,16 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _abi
-from ._errors import UsageError, warn
-from ._library import c_texts, check, lib
+from ._errors import UsageError
+from ._library import c_texts, check, doubles, lib
 
 
 class Links(NamedTuple):
+    """A mutual link is listed in both directions."""
+
     agents: int
     labels: list[str] | None
-    sources: NDArray[np.int64]
-    targets: NDArray[np.int64]
-    directed: bool
+    ends: NDArray[np.int64]  # a row of sources, and a row of targets
+    weights: NDArray[np.float64]
 
 
 def is_network(value: object) -> bool:
@@ -27,15 +28,20 @@ def is_network(value: object) -> bool:
 
 
 def _graph_links(graph: Any) -> Links:
+    """Agents are in the order that a file of edges would give them."""
     whole = all(isinstance(node, numbers.Integral) for node in graph)
     nodes = sorted(graph, key=lambda node: int(node) if whole else str(node).encode())
     labels = [str(node) for node in nodes]
     if len(set(labels)) < len(labels):
         raise UsageError("two nodes of the network are written alike")
     index = {node: i for i, node in enumerate(nodes)}
-    ends = np.array([(index[a], index[b]) for a, b in graph.edges()], np.int64).reshape(-1, 2)
+    edges = list(graph.edges(data="weight", default=1))
+    if not graph.is_directed():
+        edges += [(b, a, weight) for a, b, weight in edges if a != b]
+    ends = np.array([(index[a], index[b]) for a, b, _ in edges], np.int64).reshape(-1, 2).T
+    weights = doubles([weight for _, _, weight in edges], "the network's weights")
     numbered = whole and nodes == list(range(len(nodes)))
-    return Links(len(nodes), None if numbered else labels, ends[:, 0], ends[:, 1], graph.is_directed())
+    return Links(len(nodes), None if numbered else labels, ends, weights)
 
 
 def _matrix_links(matrix: Any) -> Links:
@@ -43,22 +49,26 @@ def _matrix_links(matrix: Any) -> Links:
         raise UsageError("a DataFrame could be a matrix or a list of edges; make a graph or an array of it")
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise UsageError(f"a network's matrix must be square, not of the shape {matrix.shape}")
-    matrix = matrix.tocsr() if hasattr(matrix, "tocsr") else np.asarray(matrix)
-    sources, targets = (np.asarray(ends, np.int64) for ends in matrix.nonzero())
-    agents = matrix.shape[0]
-    symmetric = np.array_equal(np.unique(sources * agents + targets), np.unique(targets * agents + sources))
-    return Links(agents, None, sources, targets, not symmetric)
+    if hasattr(matrix, "tocoo"):
+        entries = matrix.tocoo()
+        ends, values = np.array([entries.row, entries.col], np.int64), entries.data
+    else:
+        ends = np.array(np.nonzero(np.asarray(matrix)), np.int64)
+        values = np.asarray(matrix)[ends[0], ends[1]]
+    weights = doubles(values, "the network's matrix")
+    return Links(matrix.shape[0], None, ends[:, weights != 0], weights[weights != 0])
 
 
 def set_network(solver: ctypes.c_void_p, network: Any) -> None:
+    """The weights of parallel links add up, as they do in NetworkX and SciPy."""
     links = _graph_links(network) if hasattr(network, "adjacency") else _matrix_links(network)
-    if links.directed:
-        warn("network: the direction of its links is ignored")
-    apart = links.sources != links.targets
-    a, b, agents = links.sources[apart], links.targets[apart], max(links.agents, 1)
-    rows, columns = np.divmod(np.unique(np.concatenate([a * agents + b, b * agents + a])), agents)
-    offsets = np.searchsorted(rows, np.arange(agents + 1)).astype(np.int64)
-    neighbours = columns.astype(np.int32)
+    agents, (sources, targets) = max(links.agents, 1), links.ends
+    apart = sources != targets
+    self_weights = doubles(np.bincount(sources[~apart], links.weights[~apart], agents), "the weights")
+    keys, places = np.unique((sources * agents + targets)[apart], return_inverse=True)
+    weights = doubles(np.bincount(places, links.weights[apart]), "the weights")
+    offsets = np.searchsorted(keys // agents, np.arange(agents + 1)).astype(np.int64)
+    neighbours = (keys % agents).astype(np.int32)
     given = _abi.Network(
         kind=_abi.NETWORK_GIVEN,
         agents=links.agents,
@@ -66,4 +76,4 @@ def set_network(solver: ctypes.c_void_p, network: Any) -> None:
         neighbours=neighbours.ctypes.data_as(ctypes.POINTER(ctypes.c_int32)),
         labels=c_texts(links.labels) if links.labels else None,
     )
-    check(lib.solver_set_network(solver, given))
+    check(lib.solver_set_weighted_network(solver, given, weights.ctypes.data, self_weights.ctypes.data))

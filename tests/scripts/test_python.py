@@ -1,6 +1,7 @@
 """The Python package: keywords in, Datasets out, and the bits of the command, on the backend under test."""
 
 import copy
+import ctypes
 import gc
 import pickle
 import runpy
@@ -13,6 +14,7 @@ import pytest
 from binding import DECAY, ON, command, pytestmark  # noqa: F401
 
 import shoal
+from shoal import _abi, _library
 
 xarray = pytest.importorskip("xarray")
 pandas = pytest.importorskip("pandas")
@@ -180,6 +182,29 @@ def test_memory_and_archives_have_the_bits_of_the_command(command, name):
 
     xarray.testing.assert_identical(run, shoal.open("command.h5"))
     xarray.testing.assert_identical(run, shoal.run(model, output="python.h5", **keywords, **ON))
+
+
+def links_of(network):
+    """The matrix of weights, from row to column, that the library sums `couple` over."""
+    solver = shoal.Solver("random_split", network=network, **GAMES)
+    incoming, weights = _abi.Network(), _abi.Doubles()
+    get_links = _library.lib.library.shoal_solver_get_links
+    assert get_links(solver._handle, ctypes.c_int64(0), ctypes.byref(incoming), ctypes.byref(weights)) == 0
+    offsets = incoming.offsets[: incoming.agents + 1]
+    values = weights[: offsets[-1]] if weights else np.ones(offsets[-1])
+    return sparse.csc_array((values, incoming.neighbours[: offsets[-1]], offsets), (9, 9)).toarray()
+
+
+@pytest.mark.parametrize("kind", ["Graph", "DiGraph", "MultiGraph", "MultiDiGraph"])
+def test_networks_keep_their_weights_and_direction(kind):
+    graph = getattr(networkx, kind)()
+    graph.add_weighted_edges_from(RANDOM.integers(0, 8, (40, 3)).tolist())
+    graph.add_edge(2, 7)
+    graph.add_nodes_from(range(9))
+    expected = networkx.to_numpy_array(graph, range(9))
+    named = networkx.relabel_nodes(graph, dict(enumerate("abcdefghi")))
+    for network in (graph, named, expected, sparse.csc_matrix(expected), sparse.coo_array(expected)):
+        assert (links_of(network) == expected).all()
 
 
 def test_coordinates_name_the_right_values():
