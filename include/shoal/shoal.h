@@ -490,6 +490,20 @@ SHOAL_API const shoal_array *shoal_results_find(const shoal_results *results, co
 /* Runs into memory that the solver owns. The results are valid until its next run. */
 SHOAL_CHECKED shoal_code shoal_solver_run(shoal_solver *solver, const shoal_results **results);
 
+/* Takes the run on to the time `until`, within the span. The first call starts at T0, as does the first after
+ * shoal_solver_set_time or a whole run. The bits are those of one run with stops at these times. Between
+ * calls, only the states and the values of parameters may change.
+ *
+ * The results are shaped like those of the whole run, with NaN for what lies ahead. A trajectory that can go
+ * on is SHOAL_PENDING, and state_end has its state after all that happens at `until`. They are valid until
+ * the next window or run. If `results` is NULL, they are not copied from the device. */
+SHOAL_CHECKED shoal_code shoal_solver_advance(shoal_solver *solver, double until,
+                                              const shoal_results **results);
+
+/* Gives the next shoal_solver_advance the states to go on from, or to start from: `count` doubles, shaped as
+ * state_end. Trajectories that have ended ignore theirs. Refused with sensitivities. */
+SHOAL_CHECKED shoal_code shoal_solver_set_states(shoal_solver *solver, const double *states, int64_t count);
+
 /* From now on, runs into memory put all their arrays' data in the caller's `memory`, where it outlives the
  * run and the solver. It must be aligned to 64 bytes; a run that needs more than `bytes` fails. NULL goes
  * back to the solver's own memory. The second function gives the bytes that the present settings need. */

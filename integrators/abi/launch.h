@@ -160,6 +160,13 @@ typedef struct Launch {
     /* Under --method auto, the explicit kernel suspends the items that turn stiff, and lists them here. */
     uint32_t *handed_over;
     uint64_t *handed_count;
+
+    /* shoal_solver_advance takes a run through windows of time. Items are suspended at `until`, which is one
+     * of the stops, after all that happens at that instant. The timeline has only the window's own stops.
+     * From the second window on, `resuming` is set. */
+    double since, until;  /* elapsed; `until` is infinite if the window ends the run */
+    double until_time;    /* the same instant, absolute */
+    const double *states; /* if not NULL, item x state, to go on from */
 } Launch;
 
 /* The stepping kernel's argument is a Launch and then these arrays, X(type, name, length), with no padding

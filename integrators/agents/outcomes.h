@@ -113,6 +113,9 @@ KERNEL(gather_rows, OutcomesLaunch)
             if (arguments->halts[row])
                 reached = saves_before(arguments, shoal_from_bits_f64(~arguments->halts[row]));
             reached = saves_until(arguments, reached, whole.t_end);
+        } else if (arguments->of_agents.status[row * arguments->agents] == STATUS_PENDING) {
+            whole.status = STATUS_PENDING; /* at the end of a window */
+            whole.t_end = arguments->of_agents.t_end[row * arguments->agents];
         }
         arguments->reached[row] = reached;
         arguments->of_rows.status[row] = (uint8_t)whole.status;

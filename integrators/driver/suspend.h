@@ -1,13 +1,19 @@
-/* Keeps an item's progress in memory between launches: an agent's while games are played, or a trajectory's
- * while it waits for the stiff kernel of --method auto. */
+/* Keeps an item's progress in memory between launches: an agent's while games are played, a trajectory's
+ * while it waits for the stiff kernel of --method auto, and either's between the windows of a solver that is
+ * advanced. */
 #ifndef SHOAL_DRIVER_SUSPEND_H
 #define SHOAL_DRIVER_SUSPEND_H
 
 #include "driver/review.h"
 #include "state/setup.h"
+#include "step/instant.h"
 #include "step/stiffness.h"
 
 #define CHANGES_KERNEL (SHOAL_HANDS_OVER || SHOAL_TAKES_OVER)
+
+/* What a suspended item waits for. Only a run in windows records it, as the first of the item's values. */
+enum { FOR_GAMES, FOR_STIFF_KERNEL, FOR_WINDOW, FOR_STIFF_WINDOW, FOR_NOTHING };
+#define FOR_NEXT_WINDOW (SHOAL_TAKES_OVER ? FOR_STIFF_WINDOW : FOR_WINDOW)
 
 /* Goes through an item's values in Launch.suspended. Each is a double, and lies beside that of the next item.
  */
@@ -15,6 +21,7 @@ typedef struct Transfer {
     double *values;
     int64_t stride;
     int count, saving;
+    int changed; /* a parameter differs from the one that was kept */
 } Transfer;
 
 INLINE double transferred(Transfer *transfer, double value)
@@ -119,14 +126,55 @@ INLINE void transfer_schedule(Transfer *transfer, LaneState *state, int l)
     (void)transfer, (void)state, (void)l;
 }
 
-/* An agent's state waits in /state_end, where games change it. Returns whether the host left room for all. */
-INLINE int transfer_lane(const Launch *launch, LaneState *state, int l, int saving)
+/* What begins anew after games and in the stiff kernel, but goes on across a stop. */
+INLINE void transfer_watches(Transfer *transfer, LaneState *state, int l)
 {
-    Transfer own = {launch->suspended + (int64_t)state->traj[l].item * SHARERS + sharer(),
-                    launch->count * launch->agents * SHARERS, 0, saving};
+    TrajectoryState *traj = &state->traj[l];
+    if (SHOAL_HANDS_OVER)
+        KEEP_INT(state->control.strikes);
+    if (REVIEWS) {
+        KEEP_INT(state->review_at);
+        KEEP(double, traj->review.elapsed);
+        KEEP(int32_t, traj->review.strikes);
+        KEEP(int32_t, traj->review.verdict);
+    }
+#if SHOAL_SWITCHES
+    KEEP(real, traj->switches.first);
+    KEEP(real, traj->switches.last);
+    KEEP(real, traj->switches.next);
+    KEEP(int32_t, traj->switches.crowded);
+#endif
+}
+
+/* Keeps the parameters as they were given, to find those that the caller changes between windows. */
+INLINE void transfer_params(const Launch *launch, Transfer *transfer, LaneState *state, int l)
+{
+    EACH_INDEX (i, SHOAL_N_PARAMS) {
+        const real given = input_value(arguments_of(launch), &state->traj[l], i);
+        const int changed = shoal_bits_f64(transferred(transfer, given)) != shoal_bits_f64(given);
+        transfer->changed |= changed;
+#if SHOAL_SCHEDULED
+        EACH_INDEX (j, SHOAL_N_TARGET_PARAMS)
+            if (changed && i == target_params[j])
+                state->schedule.of[l].lasting[j] = given;
+#endif
+    }
+    (void)launch, (void)transfer, (void)state, (void)l;
+}
+
+INLINE double *suspended_values(const Launch *launch, const TrajectoryState *traj)
+{
+    return launch->suspended + (int64_t)traj->item * SHARERS + sharer();
+}
+
+/* An agent's state waits in /state_end, where games change it. */
+INLINE Transfer transfer_lane(const Launch *launch, LaneState *state, int l, int saving, int waits_for)
+{
+    Transfer own = {suspended_values(launch, &state->traj[l]), launch->count * launch->agents * SHARERS,
+                    SHOAL_WINDOWS, saving, 0};
     Transfer *transfer = &own;
     transfer_progress(transfer, state, l);
-    if (CHANGES_KERNEL) {
+    if (CHANGES_KERNEL || SHOAL_WINDOWS) {
         transfer_outputs(transfer, state, l);
         transfer_schedule(transfer, state, l);
         KEEP_REAL(state->clock.t_offset);
@@ -135,7 +183,27 @@ INLINE int transfer_lane(const Launch *launch, LaneState *state, int l, int savi
         EACH_STATE (i)
             KEEP_REAL(state->y[i]);
     }
-    return own.count < SHOAL_SUSPENDED_VALUES;
+    if (SHOAL_WINDOWS && waits_for == FOR_NEXT_WINDOW) {
+        transfer_params(launch, transfer, state, l);
+        transfer_watches(transfer, state, l);
+    }
+    return own;
+}
+
+INLINE void record_wait(const Launch *launch, const TrajectoryState *traj, int waits_for)
+{
+    if (SHOAL_WINDOWS)
+        *suspended_values(launch, traj) = waits_for;
+}
+
+/* Fails the item if the host has left too little room. Returns whether it has been kept. */
+INLINE int keep_lane(const Launch *launch, LaneState *state, int l, int waits_for)
+{
+    const int kept = transfer_lane(launch, state, l, 1, waits_for).count < SHOAL_SUSPENDED_VALUES;
+    record_wait(launch, &state->traj[l], waits_for);
+    if (!kept)
+        state->traj[l].status = STATUS_NON_FINITE;
+    return kept;
 }
 
 INLINE int must_pause(const Launch *launch, const LaneState *state, int l, int at_end)
@@ -156,9 +224,8 @@ INLINE int is_abandoned(const Launch *launch, const TrajectoryState *traj)
 INLINE void suspend(const Launch *launch, LaneState *state, int l)
 {
     const uint32_t item = state->traj[l].item;
-    if (!transfer_lane(launch, state, l, 1))
-        state->traj[l].status = STATUS_NON_FINITE;
-    else if (SHOAL_HANDS_OVER && sharer() == 0)
+    if (keep_lane(launch, state, l, SHOAL_HANDS_OVER ? FOR_STIFF_KERNEL : FOR_GAMES) && SHOAL_HANDS_OVER &&
+        sharer() == 0)
         launch->handed_over[atomic_add(launch->handed_count, 1)] = item;
     if (SHOAL_NETWORK && launch->agent_params) {
         real p[NONEMPTY(SHOAL_N_PARAMS)];
@@ -171,18 +238,20 @@ INLINE void suspend(const Launch *launch, LaneState *state, int l)
 INLINE void resume(const Launch *launch, LaneState *state, int l)
 {
     load_state(state, l, (const double *)launch->state_end);
-    (void)transfer_lane(launch, state, l, 0);
+    (void)transfer_lane(launch, state, l, 0, FOR_GAMES);
 }
 
-/* Follows the start of the same item from T0, which has set all that does not change. */
-INLINE void take_over(const Arguments *arguments, LaneState *state, int l)
+/* Follows the start of the same item from T0, which has set all that does not change. Returns
+ * whether a parameter has changed. */
+INLINE int take_over(const Arguments *arguments, LaneState *state, int l, int waited_for)
 {
-    (void)transfer_lane(&arguments->launch, state, l, 0);
+    const int changed = transfer_lane(&arguments->launch, state, l, 0, waited_for).changed;
 #if SHOAL_SCHEDULED
     real p[NONEMPTY(SHOAL_N_PARAMS)];
     if (SHOAL_N_TARGET_PARAMS)
         set_params(arguments, state, l, p, state->schedule.of[l].present);
 #endif
+    return changed;
 }
 
 #endif

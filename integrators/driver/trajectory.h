@@ -5,6 +5,7 @@
 
 #include "driver/review.h"
 #include "driver/suspend.h"
+#include "driver/windows.h"
 #include "noise/forcing.h"
 #include "schedule/actions.h"
 #include "step/controller.h"
@@ -39,24 +40,31 @@ INLINE void start_item(const Arguments *arguments, LaneState *state, int l, uint
     begin_noise(state, l);
     begin_forcing(launch, state, l, p);
     begin_schedule(launch, arguments, state, l, p);
-    if (is_resuming(launch) && wanted && !is_abandoned(launch, traj))
+    const int waited_for = SHOAL_WINDOWS && wanted ? awaited_by(launch, traj) : FOR_START;
+    if (!SHOAL_WINDOWS && is_resuming(launch) && wanted && !is_abandoned(launch, traj))
         resume(launch, state, l);
     else if (is_continuing(launch))
         load_state(state, l, launch->start);
     else
         set_initial_state(arguments, state, l, p);
     begin_tangents(arguments, state, l, p);
-    if (!wanted || is_abandoned(launch, traj))
+    if (!wanted || is_abandoned(launch, traj) || is_passed_over(waited_for))
         return;
-    if (!state_is_finite(state, l))
+    if (SHOAL_WINDOWS && waited_for == FOR_START)
+        (void)take_states(launch, state, l);
+    if (!SHOAL_WINDOWS && !state_is_finite(state, l))
         traj->status = STATUS_NON_FINITE;
     begin_events(launch, state, l);
     begin_summaries(state, l);
     begin_observations(launch, state, l);
-    if (SHOAL_TAKES_OVER)
-        take_over(arguments, state, l);
+    if (SHOAL_TAKES_OVER && !SHOAL_WINDOWS)
+        (void)take_over(arguments, state, l, FOR_STIFF_KERNEL);
     begin_reviews(launch, state, l);
     forget_switch(state, l);
+    if (SHOAL_WINDOWS) {
+        enter_window(arguments, state, l, waited_for);
+        traj->status = state_is_finite(state, l) ? traj->status : STATUS_NON_FINITE;
+    }
     LANE(state->live, l) = LANE(state->at_boundary, l) = YES;
 }
 
@@ -80,6 +88,7 @@ INLINE void skip_ahead(const Launch *launch, LaneState *state, int l, Instant en
     const TrajectoryState *traj = &state->traj[l];
     double next = next_save(launch, traj);
     next = SHOAL_NETWORK && launch->pause < next ? launch->pause : next;
+    next = SHOAL_WINDOWS && launch->until < next ? launch->until : next;
     set_base(state, l, has_reached(launch->timeline.t0, next, end.elapsed) ? end.elapsed : next);
     LANE(state->at_boundary, l) = YES;
 }
@@ -109,7 +118,9 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
             pass_boundaries(&launch->timeline, &traj->passed, traj->t_base, &traj->t_boundary) > 0;
     BOUNDARY_SOURCES(RUN_ACTION, RUN_ACTION)
     const int scheduled = follow_schedule(arguments, state, l);
-    if (make_present_consistent(launch, state, l, traj->t_behind) | scheduled)
+    const int arrival = take_arrival(traj);
+    if ((arrival != UNCHANGED && make_present_consistent(launch, state, l, traj->t_behind)) | scheduled |
+        (arrival == CHANGED))
         follow_jump(launch, state, l);
     if (!at_end)
         review(arguments, state, l, end.elapsed);
@@ -126,16 +137,22 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
             (LANE(state->attempts, l) >= LANE(state->allowed, l) || noise_is_spent(state, l)))
             traj->status = STATUS_TOO_MANY_STEPS;
     }
+    const int waits = !paused && leave_window(launch, state, l);
     if (traj->status != STATUS_PENDING) {
+        record_wait(launch, traj, FOR_NOTHING);
         save_unreached(launch, traj);
         finish_observations(launch, state, l);
+    }
+    if (waits || traj->status != STATUS_PENDING) {
         finish_events(launch, state, l);
         finish_summaries(launch, state, l);
         finish_derivatives(launch, state, l);
     }
-    if (paused || traj->status != STATUS_PENDING) {
+    if (paused || waits || traj->status != STATUS_PENDING) {
         release_lane(launch, state, l,
-                     at_end ? end.time : instant_after(&launch->timeline, traj->t_base).time);
+                     at_end  ? end.time
+                     : waits ? launch->until_time
+                             : instant_after(&launch->timeline, traj->t_base).time);
     } else if (SHOAL_MOVES) {
         Instant limit = end;
         next_action(launch, state, l, &limit);

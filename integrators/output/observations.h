@@ -96,15 +96,20 @@ INLINE void observe_present(const Launch *launch, LaneState *state, int l)
         observe_one_present(launch, state, l);
 }
 
-INLINE void finish_observations(const Launch *launch, LaneState *state, int l)
+INLINE void write_misfit(const Launch *launch, const LaneState *state, int l)
 {
     if (!SHOAL_OBSERVED)
         return;
-    while (state->observations.open[l].first < state->observations.open[l].end)
-        write_observation(launch, state, l, missing(), missing());
     const double misfit = state->observations.misfit[l];
     const int sound = state->traj[l].status <= STATUS_STOPPED && misfit == misfit;
     launch->observations.misfit[state->traj[l].item] = sound ? misfit : missing();
+}
+
+INLINE void finish_observations(const Launch *launch, LaneState *state, int l)
+{
+    while (SHOAL_OBSERVED && state->observations.open[l].first < state->observations.open[l].end)
+        write_observation(launch, state, l, missing(), missing());
+    write_misfit(launch, state, l);
 }
 
 #endif

@@ -77,7 +77,7 @@ INLINE void skip_team(const ReduceLaunch *launch, Cursor *cursor)
 
 INLINE double unless_failed(uint8_t status, double value)
 {
-    return status == STATUS_SUCCESS || status == STATUS_STOPPED ? value : missing();
+    return status <= STATUS_STOPPED ? value : missing();
 }
 
 /* The bits of a value that is not a status. A float gives those of the equal double. */

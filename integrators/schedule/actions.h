@@ -13,15 +13,20 @@
 #define CREDITED_INSTANTS                                                                                    \
     (1 << 24) /* each adds an allowed attempt; more would let a tiny period hang a run */
 
+INLINE void open_rows(const Launch *launch, LaneState *state, int l)
+{
+    const ScheduleRows *rows = &launch->schedule;
+    const int64_t group = (launch->first + state->traj[l].item) / rows->stride % rows->group_count;
+    EACH_INDEX (list, ACTION_LISTS)
+        state->schedule.of[l].open[list] = rows->ranges[group * ACTION_LISTS + list];
+}
+
 /* `p` are the prepared parameters. */
 INLINE void begin_schedule(const Launch *launch, const Arguments *arguments, LaneState *state, int l,
                            const real *p)
 {
     ScheduleCursor *cursor = &state->schedule.of[l];
-    const ScheduleRows *rows = &launch->schedule;
-    const int64_t group = (launch->first + state->traj[l].item) / rows->stride % rows->group_count;
-    EACH_INDEX (list, ACTION_LISTS)
-        cursor->open[list] = rows->ranges[group * ACTION_LISTS + list];
+    open_rows(launch, state, l);
     cursor->last = cursor->next = LONG_AGO;
     cursor->instants = 0;
     EACH_INDEX (j, SHOAL_N_OPERANDS)

@@ -34,6 +34,10 @@ typedef struct ReviewState {
     int32_t verdict; /* while time stands still, the status if no event comes; else pending */
 } ReviewState;
 
+/* See driver/windows.h. A lane that enters a window has already handled its boundary, in the window before.
+ */
+enum { BY_STEPS, UNCHANGED, CHANGED };
+
 /* What is needed only between segments and at saves, and so is handled one lane at a time. */
 typedef struct TrajectoryState {
     uint32_t item; /* see Launch */
@@ -42,6 +46,7 @@ typedef struct TrajectoryState {
     double t_base, segment_end; /* elapsed: where t_offset is zero, and where the segment ends */
     double t_boundary;          /* the absolute time of the last boundary */
     real t_behind;              /* at a boundary, its time on the side of the last segment */
+    int32_t arrival;            /* BY_STEPS, unless it has just entered a window */
     BoundaryCounts passed;
     SwitchState switches;
     ReviewState review;

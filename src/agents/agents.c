@@ -124,6 +124,15 @@ static double instant_of(const Plan *plan, int64_t exchange)
 
 static bool precedes(const Plan *plan, double a, double b) { return !has_reached(plan->view.t0, a, b); }
 
+/* How many exchanges lie at or before an elapsed time. */
+static int64_t exchanges_by(const Plan *plan, double elapsed)
+{
+    int64_t count = (int64_t)fmin(elapsed / plan->view.exchange_every + 1, (double)plan->view.exchanges);
+    while (count > 0 && precedes(plan, elapsed, instant_of(plan, count - 1)))
+        count--;
+    return count;
+}
+
 /* The last exchange that can be played in one go with `exchange`. Where nothing but games changes the agents,
  * that is the last one before the next save. `save` counts the saves that precede the exchanges so far. */
 static int64_t last_of_series(const Plan *plan, int64_t exchange, int64_t *save)
@@ -150,8 +159,9 @@ static shoal_code enqueue_exchanges(const Agents *agents, Job *job, const Steppe
     Launch *stepping = &work->stepping;
     TRY(networks_enqueue(&agents->networks, job, &work->networks));
     work->games.links = work->networks.links;
-    for (int64_t exchange = 0, save = 0; exchange < plan->view.exchanges; exchange += work->games.exchanges) {
-        const int64_t last = last_of_series(plan, exchange, &save);
+    const int64_t first = exchanges_by(plan, stepping->since), end = exchanges_by(plan, stepping->until);
+    for (int64_t exchange = first, save = 0; exchange < end; exchange += work->games.exchanges) {
+        const int64_t last = min_i64(last_of_series(plan, exchange, &save), end - 1);
         stepping->pause = work->outcomes.pause = instant_of(plan, last);
         TRY(stepper_enqueue(stepper, job->device, job->queue, stepping));
         TRY(job_launch_items(job, &agents->flag_failures, job->count * plan->view.agents, &work->outcomes));
@@ -180,17 +190,18 @@ static shoal_code enqueue_outcomes(const Agents *agents, Job *job, OutcomesLaunc
 shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepper *stepper,
                           const Launch *launch, void *const *fields, void *scratch)
 {
-    Job job = {agents->plan, device, queue, launch->first, launch->count, fields, 0};
+    Job job = {agents->plan, device, queue, launch->first, launch->count, fields, 0, launch->resuming};
     Work work = {.stepping = *launch};
     lay_out_work(&work, job.plan, stepper, &(Partition){.base = scratch, .rows = job.count});
     work.stepping.failed = work.games.failed;
-    work.stepping.resuming = 0;
     describe_games(&work.games, &work.stepping);
     describe_outcomes(&work, &job);
 
-    TRY(device->ops->fill(device, queue, work.games.failed, 0, (size_t)job.count));
-    TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
-    TRY(device->ops->fill(device, queue, work.outcomes.halts, 0, (size_t)job.count * sizeof(uint64_t)));
+    if (!job.resuming) {
+        TRY(device->ops->fill(device, queue, work.games.failed, 0, (size_t)job.count));
+        TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
+        TRY(device->ops->fill(device, queue, work.outcomes.halts, 0, (size_t)job.count * sizeof(uint64_t)));
+    }
     if (job.plan->view.exchanges > 0)
         TRY(enqueue_exchanges(agents, &job, stepper, &work));
     work.stepping.pause = INFINITY;

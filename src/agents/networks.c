@@ -200,6 +200,8 @@ shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *
         launch->links.neighbours = networks->neighbours.memory;
         return SHOAL_OK;
     }
+    if (job->resuming)
+        return SHOAL_OK;
     launch->first = job->first;
     launch->count = job->count;
     launch->cancel = job->device->cancel;

@@ -13,7 +13,8 @@ typedef struct Job {
     int queue;
     int64_t first, count;
     void *const *fields;
-    int launches; /* since the host last waited */
+    int launches;  /* since the host last waited */
+    bool resuming; /* an earlier window has left its networks and progress in the scratch memory */
 } Job;
 
 /* Queues a kernel. Now and then it waits for the queue, since only a waiting host sees a cancellation. */

@@ -27,6 +27,7 @@ static void define_method(const Stepper *stepper, Text *macros)
         define(macros, "ORDER", (int64_t)method->order);
     define(macros, "HANDS_OVER", stepper->role == UNTIL_STIFF);
     define(macros, "TAKES_OVER", stepper->role == ONCE_STIFF);
+    define(macros, "WINDOWS", plan->in_windows);
     define(macros, "SUSPENDED_VALUES", stepper->suspended_values);
     define(macros, "COMPENSATES", plan->compensates);
     define(macros, "MOVES", method != NULL);
@@ -142,7 +143,7 @@ void specialise(const Stepper *stepper, bool gpu, Text *macros)
     define(macros, "INTERPOLATES",
            !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0 ||
                plan->launch.observations.group_count > 0);
-    define(macros, "STOPS", !gpu || plan->settings->stops.count > 0);
+    define(macros, "STOPS", !gpu || plan->settings->stops.count > 0 || plan->in_windows);
     if (!gpu)
         return;
     define(macros, "BLOCK", stepper->grid.block);

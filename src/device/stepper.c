@@ -116,13 +116,15 @@ static int64_t count_suspended(const Stepper *stepper)
     const Plan *plan = stepper->plan;
     const shoal_model *model = plan->view.model;
     const int64_t progress = 12 + 3 * plan->view.force_count;
-    if (stepper->role == WHOLE_RUN)
+    if (stepper->role == WHOLE_RUN && !plan->in_windows)
         return progress;
+    const int64_t windows = plan->in_windows ? 10 + shoal_model_count(model, SHOAL_PARAM) : 0;
     const int64_t scheduled = plan->launch.schedule.group_count == 0
                                   ? 0
                                   : 2 * plan->schedule.params.count + plan->schedule.infused.count +
                                         (stepper->directions ? shoal_model_count(model, SHOAL_PARAM) : 0);
-    return progress + 13 + 4 * shoal_model_count(model, SHOAL_EVENT) + 10 * plan->view.summary_count +
+    return progress + windows + 13 + 4 * shoal_model_count(model, SHOAL_EVENT) +
+           10 * plan->view.summary_count +
            (1 + stepper->directions) * (shoal_model_count(model, SHOAL_STATE) + 1 + scheduled);
 }
 
@@ -196,7 +198,9 @@ static shoal_code launch_kernel(const Stepper *stepper, Device *device, int queu
 
 int64_t stepper_scratch_bytes(const Stepper *stepper)
 {
-    return stepper->role == UNTIL_STIFF ? stepper->suspended_bytes + 2 * (int64_t)sizeof(uint64_t) : 0;
+    if (stepper->role == UNTIL_STIFF)
+        return stepper->suspended_bytes + 2 * (int64_t)sizeof(uint64_t);
+    return stepper->plan->in_windows ? stepper->suspended_bytes : 0;
 }
 
 shoal_code stepper_enqueue(const Stepper *stepper, Device *device, int queue, const Launch *launch)
@@ -207,7 +211,8 @@ shoal_code stepper_enqueue(const Stepper *stepper, Device *device, int queue, co
     both.handed_count =
         (uint64_t *)launch->suspended + launch->count * stepper->suspended_values * count_sharers(stepper);
     both.handed_over = (uint32_t *)(both.handed_count + 1);
-    TRY(device->ops->fill(device, queue, both.handed_count, 0, sizeof *both.handed_count));
+    if (!launch->resuming) /* those of earlier windows stay on the list */
+        TRY(device->ops->fill(device, queue, both.handed_count, 0, sizeof *both.handed_count));
     TRY(launch_kernel(stepper, device, queue, &both));
     return launch_kernel(stepper->sequel, device, queue, &both);
 }

@@ -90,6 +90,7 @@ typedef struct Plan {
     bool compensates;        /* the sums of the state */
     const bool *nonnegative; /* for each state; NULL if none is */
     double reach;            /* elapsed time at the farthest end */
+    bool in_windows;         /* shoal_solver_advance runs it; set after plan_build */
     int64_t segments;        /* at most this many stops, knots, actions and exchanges */
 
     IndexList coupled, totals; /* the parameter of each member of Coupling, and of Totals */

@@ -176,6 +176,6 @@ shoal_code plan_timeline(Plan *plan, Text *notices)
         plan->launch.timeline.exchange_every = plan->view.exchange_every;
         plan->segments += plan->view.method ? plan->view.exchanges : 0;
     }
-    plan->launch.pause = infinity();
+    plan->launch.pause = plan->launch.until = infinity();
     return plan->view.method ? plan_steps(plan) : SHOAL_OK;
 }

@@ -37,7 +37,7 @@ static shoal_code upload_inputs(const shoal_solver *solver, const Workspace *wor
     Device *device = solver->pipeline->device;
     const size_t input_bytes =
         (size_t)(plan->inputs.input_count + plan->inputs.agent_input_count) * sizeof(Input);
-    if (earlier->read) {
+    if (earlier->read && !is_resuming(solver)) {
         TRY(earlier->read(earlier->source, workspace->batch.first, workspace->batch.count,
                           workspace->host_start));
         TRY(device->ops->upload(device, queue, workspace->start, workspace->host_start,
@@ -78,6 +78,43 @@ static shoal_code make_inputs(const shoal_solver *solver, const Workspace *works
                              : SHOAL_OK;
 }
 
+/* Results that lie past the window are NaN until they are written. All ones is such a value. */
+static shoal_code blank_results(const shoal_solver *solver, const Workspace *workspace, int queue)
+{
+    Device *device = solver->pipeline->device;
+    for (int f = 0; f < solver->plan.field_count; f++)
+        if (workspace->fields[f] && f != FIELD_INPUTS && f != FIELD_AGENT_INPUTS)
+            TRY(device->ops->fill(
+                device, queue, workspace->fields[f], 0xff,
+                (size_t)(workspace->batch.count * device_row_bytes(&solver->plan.fields[f]))));
+    return SHOAL_OK;
+}
+
+/* Points `place` at a list of the host, or on a GPU at its copy in `room`. */
+static shoal_code hand_list(Device *device, int queue, const Doubles *list, double *room,
+                            const double **place)
+{
+    *place = list->count == 0 ? NULL : room ? room : list->values;
+    return list->count > 0 && room
+               ? device->ops->upload(device, queue, room, list->values, (size_t)list->count * sizeof *room)
+               : SHOAL_OK;
+}
+
+static shoal_code enter_window(const shoal_solver *solver, const Workspace *workspace, int queue,
+                               Launch *launch)
+{
+    const Windows *windows = &solver->windows;
+    Device *device = solver->pipeline->device;
+    launch->since = windows->since;
+    launch->until = windows->until;
+    launch->until_time = windows->time;
+    launch->resuming = is_resuming(solver);
+    launch->timeline.stop_count = (int32_t)windows->stops.count;
+    TRY(hand_list(device, queue, &windows->stops, workspace->stops, &launch->timeline.stops));
+    TRY(hand_list(device, queue, &windows->states, workspace->states, &launch->states));
+    return launch->resuming ? SHOAL_OK : blank_results(solver, workspace, queue);
+}
+
 static shoal_code take_steps(const shoal_solver *solver, const Workspace *workspace, int queue)
 {
     const Plan *plan = &solver->plan;
@@ -109,6 +146,8 @@ static shoal_code take_steps(const shoal_solver *solver, const Workspace *worksp
     }
     for (int i = 0; i < plan->view.summary_count; i++)
         launch.summaries[i] = fields[plan->summary_fields + i];
+    if (plan->in_windows)
+        TRY(enter_window(solver, workspace, queue, &launch));
     if (plan->view.agents)
         return agents_enqueue(pipeline->agents, pipeline->device, queue, &pipeline->stepper, &launch, fields,
                               workspace->scratch);
@@ -163,11 +202,11 @@ static void aim_results(const shoal_solver *solver, const Sink *sink, Workspace 
     const Plan *plan = &solver->plan;
     for (int f = 0; f < plan->field_count; f++) {
         workspace->batch.fields[f] = workspace->host_fields[f];
-        if (sink->destinations && plan->fields[f].kept) {
+        if (sink->destinations && sink->destinations[f]) {
             workspace->batch.fields[f] =
                 (char *)sink->destinations[f] +
                 (workspace->batch.first - plan->view.first) * plan->fields[f].row_bytes;
-            if (!device_is_gpu(solver->pipeline->device) && !plan->fields[f].floats)
+            if (writes_in_place(solver, &plan->fields[f]))
                 workspace->fields[f] = workspace->batch.fields[f];
         }
     }
@@ -212,7 +251,7 @@ shoal_code batch_collect(shoal_solver *solver, int queue)
     }
     /* Meanwhile a GPU goes on with the steps and copies of the other queues. */
     for (int f = 0; f < solver->plan.field_count; f++)
-        if (workspace->host_floats[f] && !(f == FIELD_STATE && shared))
+        if (workspace->host_floats[f] && batch->fields[f] && !(f == FIELD_STATE && shared))
             TRY(widen(&solver->pipeline->wideners, batch->fields[f], workspace->host_floats[f],
                       batch->count * solver->plan.fields[f].row_bytes / (int64_t)sizeof(double)));
     return SHOAL_OK;

@@ -282,11 +282,9 @@ static shoal_code reserve_destinations(MemorySink *sink)
     return SHOAL_OK;
 }
 
-/* With no callback, the results stay in memory. */
-static shoal_code run_to_sink(shoal_solver *solver, shoal_batch_fn receive, void *user,
-                              const shoal_results **results)
+shoal_code memory_sink_run(shoal_solver *solver, shoal_batch_fn receive, void *user,
+                           const shoal_results **results)
 {
-    TRY(pipeline_prepare(solver, !receive));
     if (!solver->memory_sink)
         solver->memory_sink = calloc(1, sizeof *solver->memory_sink);
     MemorySink *sink = solver->memory_sink;
@@ -294,7 +292,8 @@ static shoal_code run_to_sink(shoal_solver *solver, shoal_batch_fn receive, void
         return FAIL_MEMORY();
     arena_reset(&sink->arena);
     *sink = (MemorySink){.solver = solver, .receive = receive, .user = user, .arena = sink->arena};
-    if (!receive)
+    const bool unwanted = solver->plan.in_windows && !results;
+    if (!receive && !unwanted)
         TRY(solver->result_memory ? borrow_destinations(sink) : reserve_destinations(sink));
     TRY(describe_results(sink));
     const Sink interface = {
@@ -311,7 +310,8 @@ static shoal_code run_entered(shoal_solver *solver, shoal_batch_fn receive, void
     if (results)
         *results = NULL;
     TRY(solver_enter(solver));
-    return solver_leave(solver, run_to_sink(solver, receive, user, results));
+    const shoal_code code = pipeline_prepare(solver, receive ? RUN_IN_BATCHES : RUN_INTO_MEMORY);
+    return solver_leave(solver, code == SHOAL_OK ? memory_sink_run(solver, receive, user, results) : code);
 }
 
 shoal_code shoal_solver_run(shoal_solver *solver, const shoal_results **results)

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/util.h"
 #include "run/widen.h"
+#include "run/windows.h"
 #include "stats/stats.h"
 
 #include <stdlib.h>
@@ -149,6 +150,7 @@ static shoal_code load_plan(shoal_solver *solver)
         TRY(wideners_open(&pipeline->wideners, solver->settings.threads));
     TRY(share_constants(pipeline, &solver->plan));
     pipeline->plan = solver->plans;
+    pipeline->in_windows = solver->plan.in_windows;
     return SHOAL_OK;
 }
 
@@ -159,10 +161,13 @@ static bool saves_end_state_only(const Plan *plan)
            plan->fields[FIELD_STATE].row_bytes == plan->fields[FIELD_STATE_END].row_bytes;
 }
 
-shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
+shoal_code pipeline_prepare(shoal_solver *solver, RunKind kind)
 {
     const double began = seconds_now();
     TRY(solver_plan(solver));
+    solver->plan.in_windows = kind == RUN_ONE_WINDOW;
+    if (!solver->plan.in_windows)
+        windows_give_way(solver);
     solver->report = (shoal_report){.advice = ""};
     TRY(solver_check_jacobian(solver));
     if (!solver->pipeline)
@@ -173,12 +178,14 @@ shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
     TRY(open_device(solver));
     Device *device = pipeline->device;
     pipeline->began = began;
-    pipeline->direct = direct;
-    pipeline->state_is_end = direct && device_is_gpu(device) && saves_end_state_only(&solver->plan);
+    pipeline->direct = kind != RUN_IN_BATCHES;
+    pipeline->state_is_end =
+        kind == RUN_INTO_MEMORY && device_is_gpu(device) && saves_end_state_only(&solver->plan);
     solver->report.device = device->description;
 
     TRY(device->ops->begin(device));
-    shoal_code code = pipeline->plan == solver->plans ? SHOAL_OK : load_plan(solver);
+    const bool loaded = pipeline->plan == solver->plans && pipeline->in_windows == solver->plan.in_windows;
+    shoal_code code = loaded ? SHOAL_OK : load_plan(solver);
     if (code == SHOAL_OK)
         code = workspaces_reserve(solver);
     device->ops->end(device);
@@ -190,4 +197,4 @@ shoal_code pipeline_prepare(shoal_solver *solver, bool direct)
     return code;
 }
 
-shoal_code run_prepare(shoal_solver *solver) { return pipeline_prepare(solver, false); }
+shoal_code run_prepare(shoal_solver *solver) { return pipeline_prepare(solver, RUN_IN_BATCHES); }

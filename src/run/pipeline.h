@@ -22,6 +22,7 @@ void staging_release(Device *device, Staging *staging);
 /* The memory of a batch while its queue works on it. */
 typedef struct Workspace {
     Buffer buffer;
+    Buffer lasting; /* in windows, the parts that must stay in place from one to the next */
     Staging staging;
     Batch batch;
     bool early; /* its copies to the host are already queued */
@@ -29,6 +30,7 @@ typedef struct Workspace {
     /* Parts of the buffer. */
     void *fields[MAX_FIELDS], *aggregates, *scratch;
     double *start, *columns;
+    double *stops, *states; /* of a window, on a GPU */
     Input *inputs;
     double **derivatives; /* Launch.derivatives */
     uint64_t *next_item;
@@ -50,6 +52,7 @@ struct Pipeline {
     Pool wideners; /* starts no threads until a large field of floats arrives */
 
     uint64_t plan; /* the value of solver->plans for which the members below were made */
+    bool in_windows;
     Stepper stepper;
     Kernel make_inputs, tally;
     Agents *agents;
@@ -68,13 +71,26 @@ struct Pipeline {
     double began;
 };
 
-/* run_prepare, for a sink that has destinations (`direct`) or has none. */
-shoal_code pipeline_prepare(shoal_solver *solver, bool direct);
+/* run_prepare, for a whole run into a sink without destinations or with them, or for the next window. */
+typedef enum RunKind { RUN_IN_BATCHES, RUN_INTO_MEMORY, RUN_ONE_WINDOW } RunKind;
+shoal_code pipeline_prepare(shoal_solver *solver, RunKind kind);
 void pipeline_free(shoal_solver *solver);
 
 /* Reserves a GPU's local memory, and then sizes the workspaces to what is left and gives them memory. */
 shoal_code workspaces_reserve(shoal_solver *solver);
 void workspaces_release(Pipeline *pipeline);
+
+/* Whether the kernel writes a field where the sink reads it. Windows keep their own, for the next one. */
+static inline bool writes_in_place(const shoal_solver *solver, const Field *field)
+{
+    return !device_is_gpu(solver->pipeline->device) && !field->floats && !solver->plan.in_windows;
+}
+
+/* Whether the window under way goes on from an earlier one. */
+static inline bool is_resuming(const shoal_solver *solver)
+{
+    return solver->plan.in_windows && solver->windows.count > 1;
+}
 
 /* How many trajectories the next batch should have. */
 int64_t next_batch_size(const shoal_solver *solver);

@@ -7,6 +7,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 const char *shoal_status_name(int status)
 {
@@ -92,9 +93,11 @@ static void note_rounding(shoal_solver *solver)
 {
     const shoal_plan *view = &solver->plan.view;
     const shoal_report *report = &solver->report;
-    const int64_t paths = (report->trajectories + report->resumed) * solver->plan.launch.agents;
+    const int64_t paths = (report->trajectories + report->resumed + report->statuses[SHOAL_PENDING]) *
+                          solver->plan.launch.agents;
     const double steps = (double)report->steps_accepted / (double)paths, share = steps * FLT_EPSILON / 2;
-    if (view->precision == SHOAL_F32 && !solver->plan.compensates && share > fmax(view->rtol, 1e-3))
+    if (view->precision == SHOAL_F32 && !solver->plan.compensates && share > fmax(view->rtol, 1e-3) &&
+        !strstr(text_get(&solver->notices), "rounding in f32"))
         text_printf(
             &solver->notices,
             "over %.3g steps, rounding in f32 can add up to %.2g%% of a state, whatever the tolerance; "

@@ -73,6 +73,7 @@ static shoal_code deliver_oldest(Feed *feed)
     device->ops->unbind(device);
     TRY(bind_after(device, feed->sink->deliver(feed->sink->context, batch)));
     report_add(&solver->report, &batch->tally, &solver->report.trajectories);
+    solver->report.statuses[SHOAL_PENDING] += batch->tally.statuses[SHOAL_PENDING];
     solver->pipeline->rate = (double)solver->report.trajectories / (seconds_now() - feed->began + 1e-9);
     return SHOAL_OK;
 }

@@ -12,6 +12,26 @@ typedef struct Stats Stats;
 typedef struct Pipeline Pipeline;
 typedef struct MemorySink MemorySink;
 
+/* How far shoal_solver_advance has taken a solver. */
+typedef enum WindowPhase { BEFORE_WINDOWS, BETWEEN_WINDOWS, WINDOW_BROKEN_OFF } WindowPhase;
+
+typedef struct Windows {
+    WindowPhase phase;
+    int64_t count;             /* of those begun */
+    double since, until, time; /* the latest one's ends, elapsed, and its absolute end */
+    Doubles stops;             /* the latest one's */
+    Doubles states;            /* the caller's, for the next one; empty if there are none */
+    uint64_t plan;             /* the value of solver->plans in the latest one */
+    int64_t points;            /* of the ensemble */
+} Windows;
+
+/* Where the latest whole run ended, and the key of its noise. */
+typedef struct LastRun {
+    bool made;
+    double t0, t1;
+    uint64_t noise_seed;
+} LastRun;
+
 struct shoal_solver {
     Settings settings; /* first, so that the setters can reach it without this header */
     Text notices;      /* append whole lines */
@@ -27,6 +47,8 @@ struct shoal_solver {
     Arena scratch_arena;
     Pipeline *pipeline;
     pid_t process; /* that made the pipeline */
+    Windows windows;
+    LastRun last_run;
     MemorySink *memory_sink;
     char *result_memory; /* the caller's; NULL if results go to the solver's own */
     int64_t result_bytes;

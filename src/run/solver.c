@@ -34,6 +34,8 @@ static void forget_parents_pipeline(shoal_solver *solver)
     const pid_t process = getpid();
     if (solver->process != process)
         solver->pipeline = NULL;
+    if (solver->process != process && solver->windows.phase == BETWEEN_WINDOWS)
+        solver->windows.phase = WINDOW_BROKEN_OFF;
     solver->process = process;
 }
 
@@ -57,6 +59,8 @@ void shoal_solver_free(shoal_solver *solver)
         return;
     forget_parents_pipeline(solver);
     pipeline_free(solver);
+    doubles_free(&solver->windows.stops);
+    doubles_free(&solver->windows.states);
     memory_sink_free(solver->memory_sink);
     switch_probe_free(&solver->switches);
     plan_free(&solver->plan);

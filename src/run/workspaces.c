@@ -65,13 +65,15 @@ static void *take_part(Partition *partition, int64_t count, int64_t each)
     return part;
 }
 
-/* Lays out a workspace for `capacity` trajectories. */
+/* Lays out a workspace for `capacity` trajectories. In windows, the inputs can change their size, so the
+ * results and the progress lie in a block of their own. */
 static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t capacity, Partition *device,
-                    Partition *host)
+                    Partition *own_block, Partition *host)
 {
     const Plan *plan = &solver->plan;
     const Pipeline *pipeline = solver->pipeline;
     const bool gpu = device_is_gpu(pipeline->device);
+    Partition *lasting = plan->in_windows ? own_block : device;
     const int64_t inputs = plan->inputs.input_count + plan->inputs.agent_input_count;
     const int64_t derivatives = plan->view.sensitivity_count * DERIVATIVE_KINDS;
     const int64_t points = min_i64(capacity, (capacity - 1) / plan->view.repeats + 2);
@@ -86,7 +88,11 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     workspace->columns = take_part(device, gpu ? points * plan->view.table_columns : 0, sizeof(double));
     workspace->start = take_part(device, capacity, start_bytes);
     workspace->aggregates = take_part(device, points, aggregate_bytes);
-    workspace->scratch = take_part(device, capacity,
+    workspace->stops =
+        take_part(device, gpu && plan->in_windows ? plan->view.stop_count + 1 : 0, sizeof(double));
+    workspace->states =
+        take_part(device, gpu && plan->in_windows ? capacity : 0, plan->fields[FIELD_STATE_END].row_bytes);
+    workspace->scratch = take_part(lasting, capacity,
                                    plan->view.agents ? agents_scratch_bytes(plan, &pipeline->stepper)
                                                      : stepper_scratch_bytes(&pipeline->stepper));
 
@@ -99,8 +105,9 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
     for (int f = 0; f < plan->field_count; f++) {
         const Field *field = &plan->fields[f];
         const bool direct = field->kept && pipeline->direct;
-        const bool in_place = !gpu && !field->floats; /* the kernel writes what the sink reads */
-        workspace->fields[f] = take_part(device, capacity, direct && in_place ? 0 : device_row_bytes(field));
+        const bool in_place = writes_in_place(solver, field);
+        workspace->fields[f] = take_part(f == FIELD_INPUTS || f == FIELD_AGENT_INPUTS ? device : lasting,
+                                         capacity, direct && in_place ? 0 : device_row_bytes(field));
         workspace->host_fields[f] = !field->kept ? NULL
                                     : in_place   ? workspace->fields[f]
                                                  : take_part(host, capacity, direct ? 0 : field->row_bytes);
@@ -111,15 +118,15 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
 }
 
 typedef struct Footprint {
-    int64_t device, host;
+    int64_t device, host, lasting;
 } Footprint;
 
 static Footprint footprint(const shoal_solver *solver, int64_t capacity)
 {
     Workspace workspace;
-    Partition device = {0}, host = {0};
-    lay_out(solver, &workspace, capacity, &device, &host);
-    return (Footprint){device.used, host.used};
+    Partition device = {0}, lasting = {0}, host = {0};
+    lay_out(solver, &workspace, capacity, &device, &lasting, &host);
+    return (Footprint){device.used, host.used, lasting.used};
 }
 
 /* The most trajectories, up to `wanted`, whose workspace stays within a budget; at least one batch_alignment.
@@ -156,8 +163,8 @@ static int64_t choose_capacity(const shoal_solver *solver)
     const int64_t most = min_i64(plan->view.count, MOST_UNITS / plan->launch.agents);
     if (solver->settings.batch > 0)
         return round_up(min_i64(solver->settings.batch, most), plan->batch_alignment);
-    const Footprint small = {gpu ? 2048 * mebibyte : 64 * mebibyte, 64 * mebibyte};
-    const Footprint large = {gpu ? 8192 * mebibyte : 512 * mebibyte, 384 * mebibyte};
+    const Footprint small = {gpu ? 2048 * mebibyte : 64 * mebibyte, 64 * mebibyte, 0};
+    const Footprint large = {gpu ? 8192 * mebibyte : 512 * mebibyte, 384 * mebibyte, 0};
     return max_i64(fit(solver, min_i64(most, LARGEST_BATCH), small),
                    fit(solver, min_i64(most, filling_batch(solver)), large));
 }
@@ -169,10 +176,12 @@ static shoal_code reserve_all(shoal_solver *solver)
     for (Workspace *workspace = pipeline->workspaces;
          workspace < pipeline->workspaces + pipeline->workspace_count; workspace++) {
         TRY(buffer_reserve(pipeline->device, &workspace->buffer, (size_t)needed.device));
+        TRY(buffer_reserve(pipeline->device, &workspace->lasting, (size_t)needed.lasting));
         TRY(staging_reserve(pipeline->device, &workspace->staging, (size_t)needed.host));
         staging_pin(pipeline->device, &workspace->staging);
         Partition device = {workspace->buffer.memory, 0}, host = {workspace->staging.memory, 0};
-        lay_out(solver, workspace, pipeline->capacity, &device, &host);
+        Partition lasting = {workspace->lasting.memory, 0};
+        lay_out(solver, workspace, pipeline->capacity, &device, &lasting, &host);
     }
     return SHOAL_OK;
 }
@@ -182,6 +191,7 @@ void workspaces_release(Pipeline *pipeline)
     for (Workspace *workspace = pipeline->workspaces; workspace < pipeline->workspaces + QUEUES;
          workspace++) {
         buffer_release(pipeline->device, &workspace->buffer);
+        buffer_release(pipeline->device, &workspace->lasting);
         staging_release(pipeline->device, &workspace->staging);
     }
 }
@@ -199,7 +209,7 @@ static shoal_code reserve_local_memory(shoal_solver *solver)
 {
     Device *device = solver->pipeline->device;
     shoal_code code = device->ops->reserve_local(device, &solver->report.local_memory);
-    if (code == SHOAL_ERROR_MEMORY) {
+    if (code == SHOAL_ERROR_MEMORY && !is_resuming(solver)) {
         workspaces_release(solver->pipeline); /* those of an earlier run may be in the way */
         code = device->ops->reserve_local(device, &solver->report.local_memory);
     }
@@ -219,12 +229,38 @@ static shoal_code refuse_trajectory(const shoal_solver *solver)
                 1e-9 * (double)solver->report.local_memory, shoal_error_message());
 }
 
+/* All trajectories stay on the device between windows, so they are one batch. */
+static shoal_code reserve_for_windows(shoal_solver *solver)
+{
+    Pipeline *pipeline = solver->pipeline;
+    const Plan *plan = &solver->plan;
+    if (plan->view.count > MOST_UNITS / plan->launch.agents)
+        return FAIL(SHOAL_ERROR_USAGE, "a solver can advance at most %d trajectories or agents; use shards",
+                    MOST_UNITS);
+    pipeline->capacity = plan->view.count;
+    pipeline->workspace_count = 1;
+    shoal_code code = reserve_all(solver);
+    if (code == SHOAL_ERROR_MEMORY && !is_resuming(solver)) {
+        workspaces_release(pipeline);
+        code = reserve_all(solver);
+    }
+    if (code == SHOAL_ERROR_MEMORY)
+        return FAIL(
+            code,
+            "a solver that is advanced holds all its trajectories at once, so save less or use shards: %s",
+            shoal_error_message());
+    return code;
+}
+
 shoal_code workspaces_reserve(shoal_solver *solver)
 {
     Pipeline *pipeline = solver->pipeline;
     const Plan *plan = &solver->plan;
     if (device_is_gpu(pipeline->device))
         TRY(reserve_local_memory(solver));
+    if (plan->in_windows)
+        return reserve_for_windows(solver);
+    buffer_release(pipeline->device, &pipeline->workspaces[0].lasting);
     pipeline->row_bytes = 0;
     for (int f = 0; f < plan->field_count; f++)
         pipeline->row_bytes += plan->fields[f].kept ? device_row_bytes(&plan->fields[f]) : 0;
@@ -248,7 +284,7 @@ shoal_code workspaces_reserve(shoal_solver *solver)
 int64_t next_batch_size(const shoal_solver *solver)
 {
     const Pipeline *pipeline = solver->pipeline;
-    if (solver->settings.batch > 0)
+    if (solver->settings.batch > 0 || solver->plan.in_windows)
         return pipeline->capacity;
     const bool gpu = device_is_gpu(pipeline->device);
     const bool copy_bound =

@@ -89,7 +89,7 @@ static shoal_code assign(shoal_solver *solver, Slots slots, Assignment entry, co
         entry.list = old ? old->list : (Doubles){0};
         TRY(doubles_reserve(&entry.list, listed));
         doubles_fill(&entry.list, values, listed);
-        place(settings_edit(solver), old, entry);
+        place(settings_edit_slot(solver, entry.slot), old, entry);
     }
     drop_lone_ids(solver, had_table);
     return SHOAL_OK;
@@ -215,7 +215,7 @@ shoal_code shoal_solver_unset(shoal_solver *solver, const char *name)
         Assignment *entry = settings_find_assignment(settings_of(solver), slot);
         if (entry) {
             doubles_free(&entry->list);
-            take_out(settings_edit(solver), entry);
+            take_out(settings_edit_slot(solver, slot), entry);
         }
     }
     drop_lone_ids(solver, had_table);

@@ -25,6 +25,17 @@ shoal_code check_solver(const shoal_solver *solver);
 static inline Settings *settings_edit(shoal_solver *solver)
 {
     settings_of(solver)->planned = false;
+    settings_of(solver)->reshaped = true;
+    return settings_of(solver);
+}
+
+/* The same for where a slot's value comes from. A solver that is being advanced goes on with a parameter's.
+ */
+static inline Settings *settings_edit_slot(shoal_solver *solver, int64_t slot)
+{
+    if (slot >= shoal_model_count(settings_of(solver)->model, SHOAL_PARAM))
+        return settings_edit(solver);
+    settings_of(solver)->planned = false;
     return settings_of(solver);
 }
 

@@ -74,10 +74,12 @@ typedef enum KeepRule { KEEP_ALL, KEEP_NAMED, KEEP_NONE } KeepRule;
 
 typedef struct Settings {
     const shoal_model *model;
-    Text *notices; /* the solver's; append whole lines */
-    bool planned;  /* the solver's plan is up to date; every setter clears this */
-    bool running;  /* between solver_enter and solver_leave */
-    Text files;    /* those that were read; see files.h */
+    Text *notices;  /* the solver's; append whole lines */
+    bool planned;   /* the solver's plan is up to date; every setter clears this */
+    bool restarted; /* since a window was last begun, the span has been set */
+    bool reshaped;  /* likewise, something other than the values of parameters */
+    bool running;   /* between solver_enter and solver_leave */
+    Text files;     /* those that were read; see files.h */
 
     /* The table's columns, the agents' columns, then the rest, each in the order given. A slot appears once.
      */

@@ -11,7 +11,7 @@ shoal_code shoal_solver_set_time(shoal_solver *solver, double t0, double t1)
     TRY(check_finite("the end time", t1));
     TRY(check_finite("the length of the span", t1 - t0));
     Settings *settings = settings_edit(solver);
-    settings->has_time = true;
+    settings->has_time = settings->restarted = true;
     settings->t0 = t0;
     settings->t1 = t1;
     return SHOAL_OK;
