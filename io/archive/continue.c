@@ -183,7 +183,8 @@ static shoal_code take_ensemble(shoal_solver *solver, const Settings *earlier)
     if (code == SHOAL_OK && ids.failed)
         code = FAIL_MEMORY();
     if (code == SHOAL_OK && solver->settings.network.kind == SHOAL_NETWORK_NONE)
-        code = shoal_solver_set_network(solver, &earlier->network);
+        code = shoal_solver_set_weighted_network(solver, &earlier->network, earlier->weights,
+                                                 earlier->self_weights);
     if (code == SHOAL_OK)
         adopt(settings_edit(solver), &combined->settings, earlier);
     if (code == SHOAL_OK && solver->settings.id_count == 0)

@@ -171,7 +171,7 @@ shoal_code plan_timeline(Plan *plan, Text *notices)
     TRY(plan_stops(plan));
     TRY(plan_forces(plan));
     TRY(plan_rows(plan, notices));
-    if (plan->view.agents) {
+    if (plan->view.exchange_every > 0) {
         TRY(count_intervals(plan, "--exchange-every", plan->view.exchange_every, &plan->view.exchanges));
         plan->launch.timeline.exchange_every = plan->view.exchange_every;
         plan->segments += plan->view.method ? plan->view.exchanges : 0;
