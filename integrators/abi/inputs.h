@@ -19,7 +19,7 @@ SHOAL_INLINE double axis_value(const Input *input, int64_t index)
 
 SHOAL_INLINE double sampled_value(const Input *input, shoal_stream stream, shoal_purpose purpose)
 {
-    const shoal_block bits = shoal_draw(stream, purpose, 0, (uint64_t)input->slot);
+    const shoal_block bits = shoal_draw(stream, purpose, 0, (uint64_t)input->key);
     const int uniform = input->kind == INPUT_UNIFORM || input->kind == INPUT_LOGUNIFORM;
     const double x = uniform ? shoal_to_uniform_f64(bits.word[0], bits.word[1])
                              : shoal_to_normals_f64(bits.word[0], bits.word[1]).first;
@@ -35,7 +35,7 @@ SHOAL_INLINE double sampled_value(const Input *input, shoal_stream stream, shoal
 SHOAL_INLINE double trajectory_input(const Input *input, const Streams *streams, int64_t trajectory)
 {
     if (input->kind > INPUT_LIST)
-        return sampled_value(input, stream_of(streams, streams->setup_seed, trajectory, 0), SHOAL_FOR_SAMPLE);
+        return sampled_value(input, setup_stream(streams, trajectory, 0), SHOAL_FOR_SAMPLE);
     const int64_t turns = input->stride == 1 ? trajectory : trajectory / input->stride;
     return axis_value(input, turns < input->count ? turns : turns % input->count);
 }
@@ -43,8 +43,7 @@ SHOAL_INLINE double trajectory_input(const Input *input, const Streams *streams,
 SHOAL_INLINE double agent_input(const Input *input, const Streams *streams, int64_t trajectory, int64_t agent)
 {
     if (input->kind > INPUT_LIST)
-        return sampled_value(input, stream_of(streams, streams->setup_seed, trajectory, agent),
-                             SHOAL_FOR_AGENT_SAMPLE);
+        return sampled_value(input, setup_stream(streams, trajectory, agent), SHOAL_FOR_AGENT_SAMPLE);
     return axis_value(input, agent);
 }
 

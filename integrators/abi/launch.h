@@ -43,6 +43,8 @@ typedef struct Streams {
     int64_t repeats;
     int32_t agent_bits;
     int32_t common; /* every point has the streams of point 0 */
+    int64_t
+        copies; /* neighbouring points that come from one of the first run, if a continued run adds sweeps */
 } Streams;
 
 SHOAL_INLINE shoal_stream stream_of(const Streams *streams, uint64_t seed, int64_t trajectory, int64_t agent)
@@ -54,13 +56,25 @@ SHOAL_INLINE shoal_stream stream_of(const Streams *streams, uint64_t seed, int64
     return stream;
 }
 
+/* The stream of samples and networks, which the copies of a trajectory share. */
+SHOAL_INLINE shoal_stream setup_stream(const Streams *streams, int64_t trajectory, int64_t agent)
+{
+    shoal_stream stream = stream_of(streams, streams->setup_seed, trajectory, agent);
+    if (streams->copies > 1)
+        stream.point =
+            (uint32_t)((stream.point >> streams->agent_bits) / streams->copies << streams->agent_bits |
+                       agent);
+    return stream;
+}
+
 /* ---- Inputs ---- */
 
 enum { INPUT_LINEAR, INPUT_LOG, INPUT_LIST, INPUT_UNIFORM, INPUT_LOGUNIFORM, INPUT_NORMAL, INPUT_LOGNORMAL };
 
 /* One value that varies. A grid or list is indexed by (trajectory / stride) % count, or by the agent. */
 typedef struct Input {
-    int32_t kind, slot;
+    int32_t kind;
+    int32_t key; /* of a sample: which draw of the stream it takes */
     int64_t stride, count;
     double first, last;   /* the ends, which are met exactly */
     double origin, slope; /* the value, or its logarithm, is origin + slope * x */

@@ -142,8 +142,7 @@ INLINE void link_ws(Generator *g)
 
 INLINE Generator open_generator(const NetworksLaunch *launch, int64_t row, const void *watch, uint32_t effort)
 {
-    const shoal_stream stream =
-        stream_of(&launch->streams, launch->streams.setup_seed, launch->first + row, 0);
+    const shoal_stream stream = setup_stream(&launch->streams, launch->first + row, 0);
     const Generator g = {launch->shape,
                          shoal_random_open(stream, SHOAL_FOR_NETWORK, 0),
                          launch->ends + row * launch->links.neighbour_stride,

@@ -1,5 +1,6 @@
 /* --continue: takes over an earlier run's ensemble, and checks later settings against it. */
 #include "base/util.h"
+#include "integrators/abi/instants.h"
 #include "io/archive/identity.h"
 #include "io/archive/restore.h"
 #include "io/archive/starts.h"
@@ -8,6 +9,7 @@
 #include "settings/setters.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 static bool is_sweep(const Assignment *entry)
@@ -32,13 +34,14 @@ static bool is_inherited(const Assignment *entry, const Settings *earlier)
 
 /* ---- Checking later settings ---- */
 
-/* The lengths of the ensemble's axes, such as "100 x 20 points x 8 repeats". */
-static void describe_shape(const Settings *settings, Text *shape)
+/* The lengths of the ensemble's axes, such as "100 x 20 points, -n 8", as its first `count` assignments make
+ * them. */
+static void describe_shape(const Settings *settings, int64_t count, Text *shape)
 {
     if (settings->id_count > 1 &&
         (settings->assignment_count == 0 || settings->assignments[0].origin != ORIGIN_COLUMN))
         text_printf(shape, "%" PRId64, settings->id_count);
-    for (int64_t i = 0; i < settings->assignment_count; i++) {
+    for (int64_t i = 0; i < count; i++) {
         const Assignment *entry = &settings->assignments[i];
         if (entry->count > 1 && (is_sweep(entry) || (i == 0 && entry->origin == ORIGIN_COLUMN)))
             text_printf(shape, "%s%" PRId64, shape->length > 0 ? " x " : "", entry->count);
@@ -50,15 +53,39 @@ static void describe_shape(const Settings *settings, Text *shape)
         text_printf(shape, ", common noise");
 }
 
+static bool is_earlier_axis(const Assignment *entry, const Settings *earlier)
+{
+    const Assignment *old = settings_find_assignment(earlier, entry->slot);
+    return entry->origin == ORIGIN_COLUMN || (is_sweep(entry) && old && is_sweep(old));
+}
+
+/* Whether the ensemble has the earlier one's shape, but for new sweeps after its last axis. */
+static bool extends_shape(const Settings *settings, const Settings *earlier, const char *shape)
+{
+    Text part = {0};
+    bool same = false;
+    for (int64_t count = settings->assignment_count;; count--) {
+        text_clear(&part);
+        describe_shape(settings, count, &part);
+        same = !strcmp(text_get(&part), shape);
+        if (same || count == 0 || is_earlier_axis(&settings->assignments[count - 1], earlier))
+            break;
+    }
+    text_free(&part);
+    return same;
+}
+
 static shoal_code check_shape(const Starts *starts, const Settings *settings)
 {
+    const Settings *earlier = &starts->earlier->settings;
     Text before = {0}, now = {0};
-    describe_shape(&starts->earlier->settings, &before);
-    describe_shape(settings, &now);
+    describe_shape(earlier, earlier->assignment_count, &before);
+    describe_shape(settings, settings->assignment_count, &now);
     shoal_code code = before.failed || now.failed ? FAIL_MEMORY() : SHOAL_OK;
-    if (code == SHOAL_OK && strcmp(before.data, now.data) != 0)
+    if (code == SHOAL_OK && !extends_shape(settings, earlier, before.data))
         code = FAIL(SHOAL_ERROR_USAGE,
-                    "a continued run keeps its ensemble: %s has %s, and this run would have %s",
+                    "a continued run keeps its ensemble, and can only add sweeps: %s has %s, and this run "
+                    "would have %s",
                     starts->origin, before.data, now.data);
     text_free(&before);
     text_free(&now);
@@ -107,6 +134,32 @@ static bool had_schedule(const shoal_archive *archive)
     return has_option(archive_text(archive, "fingerprint"), "schedule #");
 }
 
+static void note_exchanges(const Starts *starts, const Settings *settings, Text *notices)
+{
+    const char *start = shoal_archive_attribute(starts->archive, "t0");
+    const double t0 = start ? strtod_l(start, NULL, c_locale()) : 0, span = settings->continuation.end - t0;
+    const double every = starts->earlier->settings.exchange_every;
+    if (every == 0 || settings->exchange_every == 0 || same_instant(t0, round(span / every) * every, span))
+        return;
+    text_printf(
+        notices,
+        "%s ended %g into an interval of --exchange-every %g, and this run counts its intervals anew, so its "
+        "first games are at t = %g; end a run at an exchange to keep their rhythm\n",
+        starts->origin, fmod(span, every), every, settings->t0 + settings->exchange_every);
+}
+
+static void note_samples(const Starts *starts, const Settings *settings, Text *notices)
+{
+    const char *options = archive_text(starts->archive, "options");
+    if (!*settings->continuation.sample_keys &&
+        (has_option(options, "sample ") || has_option(options, "agent-sample ")))
+        text_printf(
+            notices,
+            "%s is from an earlier version, so its samples stay only if the model's parameters have kept "
+            "their places\n",
+            starts->origin);
+}
+
 /* What a user may have expected to carry over. */
 static void note_changes(const Starts *starts, const Settings *settings, Text *notices)
 {
@@ -135,6 +188,8 @@ static shoal_code check_settings(void *source, const Settings *settings, Text *n
     TRY(check_ids(source, settings));
     TRY(check_assignments(source, settings));
     note_changes(source, settings, notices);
+    note_exchanges(source, settings, notices);
+    note_samples(source, settings, notices);
     return SHOAL_OK;
 }
 

@@ -120,13 +120,29 @@ static shoal_code copy_starts(void *context, int64_t first, int64_t count, int64
     return copy->builder->code;
 }
 
+static void add_sample_keys(Builder *builder, const Plan *plan)
+{
+    Text keys = {0};
+    for (int i = 0; i < plan->inputs.input_count + plan->inputs.agent_input_count; i++) {
+        const char *name = i < plan->inputs.input_count
+                               ? plan->view.inputs[i]
+                               : plan->view.agent_inputs[i - plan->inputs.input_count];
+        if (plan->inputs.inputs[i].kind > INPUT_LIST)
+            text_printf(&keys, "%s %d\n", name, (int)plan->inputs.inputs[i].key);
+    }
+    if (keys.length > 0 || keys.failed)
+        add_text_attribute(builder, "sample_keys", &keys);
+}
+
 static void add_continuation(Builder *builder, const Plan *plan, const Identity *identity)
 {
     const Continuation *continuation = &plan->settings->continuation;
     builder_integer(builder, "setup_seed",
                     (int64_t)(continuation->read ? continuation->setup_seed : plan->settings->seed));
+    add_sample_keys(builder, plan);
     if (!continuation->read)
         return;
+    builder_integer(builder, "setup_points", continuation->setup_points);
     builder_integer(builder, "epoch", (int64_t)continuation->epoch);
     builder_text(builder, "continued_from", starts_origin(continuation)->origin);
     builder_integer(builder, "continued_identity", (int64_t)starts_origin(continuation)->identity);

@@ -74,12 +74,16 @@ static shoal_code open_starts(Starts starts, const shoal_model *model, Continuat
         return FAIL_MEMORY();
     *source = starts;
     archive_share(archive);
+    const int64_t points = archive_integer(archive, "points", 1);
     *continuation = (Continuation){.read = read_starts,
                                    .close = close_starts,
                                    .source = source,
                                    .first = archive->shard.first,
                                    .count = range_count(archive->shard),
                                    .setup_seed = (uint64_t)archive_integer(archive, "setup_seed", 0),
+                                   .points = points,
+                                   .setup_points = archive_integer(archive, "setup_points", points),
+                                   .sample_keys = archive_text(archive, "sample_keys"),
                                    .epoch = (uint64_t)archive_integer(archive, "epoch", 0)};
     return SHOAL_OK;
 }
@@ -150,14 +154,13 @@ void starts_install(Settings *settings, Continuation continuation)
 shoal_code starts_visit(const Plan *plan, StartsVisitor *visit, void *context)
 {
     const shoal_plan *view = &plan->view;
-    const Continuation *continuation = &plan->settings->continuation;
     const int64_t width = max_i64(view->agents, 1) * shoal_model_count(view->model, SHOAL_STATE);
     const int64_t most = max_i64(VISIT_VALUES / max_i64(width, 1), 1), end = view->first + view->count;
     double *states = malloc((size_t)(most * width + 1) * sizeof *states);
     shoal_code code = states ? SHOAL_OK : FAIL_MEMORY();
     for (int64_t first = view->first; first < end && code == SHOAL_OK; first += most) {
         const int64_t count = min_i64(most, end - first);
-        code = continuation->read(continuation->source, first, count, states);
+        code = plan_read_starts(plan, first, count, states);
         if (code == SHOAL_OK)
             code = visit(context, first, count, width, states);
     }

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { AGREEMENT_GROUP = 32 };
 
@@ -58,8 +60,27 @@ static Input describe_input(const Assignment *assignment)
                         .origin = shoal_log_f64(fabs(a))};
         input.slope = shoal_log_f64(fabs(b)) - input.origin;
     }
-    input.slot = (int32_t)assignment->slot;
     return input;
+}
+
+/* A sample's key is its slot. In a continued run, whose model may have other parameters, a name keeps the key
+ * that it had, and a new one avoids those. */
+static int32_t sample_key(const Settings *settings, int64_t slot)
+{
+    const char *label = settings_slot_label(settings, slot), *keys = settings->continuation.sample_keys;
+    int64_t unused = SHOAL_MAX_PARAMS + SHOAL_MAX_STATES + 1;
+    bool taken = false;
+    for (const char *line = keys, *space = NULL; line && (space = strchr(line, ' '));) {
+        char *end = NULL;
+        const int64_t key = min_i64(max_i64(strtoll(space, &end, 10), 0), INT32_MAX / 2);
+        if ((size_t)(space - line) == strlen(label) && !strncmp(line, label, strlen(label)))
+            return (int32_t)key;
+        taken |= key == slot;
+        unused = max_i64(unused, key + 1);
+        line = strchr(end, '\n');
+        line = line ? line + 1 : NULL;
+    }
+    return (int32_t)(taken ? unused + slot : slot);
 }
 
 void input_range(const Input *input, double *low, double *high)
@@ -114,6 +135,8 @@ static shoal_code list_inputs(Plan *plan, bool per_agent, Input *inputs, const c
             continue;
         }
         inputs[*count] = describe_input(assignment);
+        if (inputs[*count].kind > INPUT_LIST)
+            inputs[*count].key = sample_key(settings, assignment->slot);
         labels[*count] = settings_slot_label(settings, assignment->slot);
         if (assignment->origin == ORIGIN_AGENT_COLUMN && assignment->list.count != plan->view.agents)
             return REFUSE("the agent table has %" PRId64 " rows of %s, but the network has %" PRId64
@@ -166,12 +189,16 @@ static shoal_code name_streams(Plan *plan)
 {
     const Settings *settings = plan->settings;
     const Continuation *earlier = &settings->continuation;
-    Streams streams = {settings->seed, settings->seed, settings->repeats, 0, settings->common_noise};
+    Streams streams = {settings->seed, settings->seed, settings->repeats, 0, settings->common_noise, 1};
     if (earlier->read) {
         /* The generator's counter has no bits to spare, so a continued run gets a key derived from the
          * seed. */
         const shoal_block key =
             shoal_philox((shoal_block){{(uint32_t)earlier->epoch, UINT32_MAX, 0, 0}}, settings->seed);
+        if (earlier->points < 1 || earlier->setup_points < 1 || plan->view.points % earlier->points != 0)
+            return REFUSE("the archive to continue has %" PRId64 " points, and this run has %" PRId64,
+                          earlier->points, plan->view.points);
+        streams.copies = plan->view.points / earlier->setup_points;
         streams.setup_seed = earlier->setup_seed;
         streams.noise_seed = (uint64_t)key.word[1] << 32 | key.word[0];
     }
@@ -202,12 +229,14 @@ static shoal_code choose_shard(Plan *plan)
     if (divide_up(view->trajectories, plan->batch_alignment) < settings->shards)
         return REFUSE("%" PRId64 " trajectories are too few for %" PRId64 " shards%s", view->trajectories,
                       settings->shards, settings->warp_agreement ? " of whole groups of 32" : "");
-    if (earlier->read &&
-        (view->first < earlier->first || view->first + view->count > earlier->first + earlier->count))
+    if (!earlier->read)
+        return SHOAL_OK;
+    int64_t first = 0, count = 0;
+    plan_earlier_range(plan, view->first, view->count, &first, &count);
+    if (first < earlier->first || first + count > earlier->first + earlier->count)
         return REFUSE("the archive to continue holds trajectories %" PRId64 " to %" PRId64
                       ", but this run needs %" PRId64 " to %" PRId64,
-                      earlier->first, earlier->first + earlier->count - 1, view->first,
-                      view->first + view->count - 1);
+                      earlier->first, earlier->first + earlier->count - 1, first, first + count - 1);
     return SHOAL_OK;
 }
 

@@ -119,6 +119,12 @@ static inline int64_t plan_point_count(const Plan *plan, int64_t first, int64_t 
 /* Lists the incoming links of the settings' network, which is SHOAL_NETWORK_GIVEN. */
 shoal_code transpose_links(const Settings *settings, Arena *arena, Incoming *incoming);
 
+/* In a continued run: the earlier run's trajectories that a range of this one's needs, and its first states.
+ */
+void plan_earlier_range(const Plan *plan, int64_t first, int64_t count, int64_t *earlier_first,
+                        int64_t *earlier_count);
+shoal_code plan_read_starts(const Plan *plan, int64_t first, int64_t count, double *states);
+
 /* A trajectory's row of /inputs, computed on the host. */
 void plan_inputs(const Plan *plan, int64_t trajectory, double *row);
 

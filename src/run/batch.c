@@ -38,8 +38,7 @@ static shoal_code upload_inputs(const shoal_solver *solver, const Workspace *wor
     const size_t input_bytes =
         (size_t)(plan->inputs.input_count + plan->inputs.agent_input_count) * sizeof(Input);
     if (earlier->read && !is_resuming(solver)) {
-        TRY(earlier->read(earlier->source, workspace->batch.first, workspace->batch.count,
-                          workspace->host_start));
+        TRY(plan_read_starts(plan, workspace->batch.first, workspace->batch.count, workspace->host_start));
         TRY(device->ops->upload(device, queue, workspace->start, workspace->host_start,
                                 (size_t)(workspace->batch.count * plan->fields[FIELD_STATE_END].row_bytes)));
     }

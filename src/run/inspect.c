@@ -68,12 +68,11 @@ shoal_code shoal_solver_get_axis(shoal_solver *solver, int64_t sweep, int64_t fi
 
 static shoal_code read_continued(const Plan *plan, int64_t trajectory, int64_t agent, double *state)
 {
-    const Continuation *earlier = &plan->settings->continuation;
     const size_t states = (size_t)shoal_model_count(plan->view.model, SHOAL_STATE);
     double *row = malloc((size_t)plan->fields[FIELD_STATE_END].row_bytes);
     if (!row)
         return FAIL_MEMORY();
-    const shoal_code code = earlier->read(earlier->source, trajectory, 1, row);
+    const shoal_code code = plan_read_starts(plan, trajectory, 1, row);
     if (code == SHOAL_OK)
         memcpy(state, row + (size_t)agent * states, states * sizeof *state);
     free(row);

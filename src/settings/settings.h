@@ -62,10 +62,13 @@ typedef struct Continuation {
     shoal_code (*check)(void *source, const struct Settings *settings, Text *notices); /* may be NULL */
     void (*close)(void *source);
     void *source;
-    int64_t first, count; /* the trajectories that it holds */
-    uint64_t setup_seed;  /* of the first run, which drew the samples and networks */
-    uint64_t epoch;       /* how many runs came before this one */
-    bool acted_at_end;    /* it had a schedule, which it followed up to and including the time `end` */
+    int64_t first, count;    /* the trajectories that it holds */
+    uint64_t setup_seed;     /* of the first run, which drew the samples and networks */
+    int64_t points;          /* of its ensemble; this run's may have further sweeps, which are faster */
+    int64_t setup_points;    /* of the first run's */
+    const char *sample_keys; /* a line "NAME KEY" for each of its samples; see Input */
+    uint64_t epoch;          /* how many runs came before this one */
+    bool acted_at_end;       /* it had a schedule, which it followed up to and including the time `end` */
     double end;
 } Continuation;
 

@@ -165,3 +165,114 @@ TEST(later_options_may_change_parameters_but_not_the_ensemble)
     assert_continuing_refused(kind_write(&STEPS, "--sweep t1=0.5,1"), "", "give new ones for t1");
     assert_continuing_refused(kind_write(&EVENTS_AND_STATISTICS, ""), "", "has 2 states");
 }
+
+TEST(a_seed_that_was_set_wins_even_if_it_is_the_default)
+{
+    const char *earlier = kind_write(&STEPS, "--seed 7");
+    for (int set = 0; set < 2; set++) {
+        Run run = run_open("lorenz", "--method rk4 --dt 0.0625 --time 1:2");
+        if (set)
+            assert_ok(shoal_solver_set_seed(run.solver, 0));
+        assert_ok(shoal_solver_set_continue(run.solver, earlier));
+        shoal_archive *archive = NULL;
+        assert_ok(shoal_archive_open(write_run(run), &archive));
+        assert_non_null(strstr(shoal_archive_attribute(archive, "options"), set ? "seed 0\n" : "seed 7\n"));
+        shoal_archive_close(archive);
+    }
+}
+
+TEST(exchanges_that_lose_their_rhythm_get_a_notice)
+{
+    for (int end = 15; end <= 20; end += 5) {
+        const char *earlier =
+            write_run(run_open("yard_sale", "--network complete:4 --exchange-every 10 --time 0:%d", end));
+        Run run = run_model("yard_sale", "--continue %s --time %d:30", earlier, end);
+        const char *notice = strstr(shoal_solver_take_notices(run.solver), "ended 5 into an interval");
+        assert_true(end == 15 ? notice && strstr(notice, "first games are at t = 25") : !notice);
+        run_close(&run);
+    }
+}
+
+/* The archive gives a new solver all that it takes to repeat the run. */
+static void assert_repeatable(const char *path, const char *model)
+{
+    shoal_archive *archive = NULL;
+    Run run = run_open(model, "--batch 5");
+    assert_ok(shoal_archive_open(path, &archive));
+    assert_ok(shoal_archive_restore(archive, run.solver));
+    shoal_archive_close(archive);
+    assert_ok(shoal_solver_run(run.solver, &run.results));
+    assert_archive_holds(path, run.results);
+    run_close(&run);
+}
+
+TEST(samples_stay_when_the_model_gains_a_parameter)
+{
+    const char *grown = scratch_file(
+        "grown.c",
+        "#include <shoal/model.h>\nSHOAL_STATES(x, y, z);\nSHOAL_PARAMS(drug, sigma, rho, beta);\n"
+        "void rhs(real t, const State *s, const Params *p, State *d) { d->x = p->drug + p->sigma; }\n");
+    const char *options = "--sample sigma=uniform:0:1", *path = kind_write(&STEPS, options);
+    Run first = run_model("lorenz", "%s %s", STEPS.options, options);
+    for (int leg = 1; leg <= 2; leg++) {
+        Run run =
+            run_model(grown, "--continue %s --time %d:%d --sample drug=uniform:0:1", path, leg, leg + 1);
+        for (int64_t i = 0; i < run.results->count; i++) {
+            const double *inputs = run.results->inputs + 4 * i;
+            assert_memory_equal(inputs, first.results->inputs + 3 * i, 3 * sizeof *inputs);
+            assert_true(inputs[3] != inputs[2]); /* drug has the place that sigma had */
+        }
+        path = write_run(run);
+    }
+    assert_repeatable(path, grown);
+    run_close(&first);
+}
+
+TEST(a_new_sweep_gives_each_trajectory_each_value)
+{
+    const char *earlier = kind_write(&STEPS, "");
+    const char *swept = write_run(continue_steps(earlier, "--sweep sigma=8,9 --batch 2"));
+    Run run = continue_steps(swept, "--time 2:3 --sweep beta=1,2,3,4 --batch 7");
+    assert_ok(shoal_solver_run(run.solver, &run.results));
+    assert_int_equal(run.results->count, 5 * 2 * 4 * 3);
+    for (int copy = 0; copy < 8; copy++) {
+        char options[64];
+        (void)snprintf(options, sizeof options, "--set sigma=%d", 8 + copy / 4);
+        Run one = continue_steps(write_run(continue_steps(earlier, options)), "--time 2:3");
+        run_again(&one, "--set beta=%d", 1 + copy % 4);
+        for (int i = 0; i < 15; i++) {
+            const int row = (i / 3 * 8 + copy) * 3 + i % 3;
+            assert_memory_equal(run.results->state_end + 3 * row, one.results->state_end + 3 * i,
+                                3 * sizeof(double));
+            assert_memory_equal(run.results->inputs + 4 * row, one.results->inputs + 2 * i,
+                                2 * sizeof(double));
+        }
+        run_close(&one);
+    }
+    assert_repeatable(write_run(run), "lorenz");
+    assert_continuing_refused(earlier, "--sweep rho=1:20:10", "can only add sweeps");
+    assert_continuing_refused(kind_write(&STEPS, "--shard 0/2"), "--sweep sigma=8,9",
+                              "but this run needs 0 to 8");
+}
+
+TEST(copies_of_a_realisation_keep_its_network_and_agents)
+{
+    Run first =
+        run_open("leaky_wealth.c", "--network er:9:0.5 --exchange-every 1 --time 0:1 --sweep income=1,2 "
+                                   "--agent-sample w=uniform:0:1");
+    const char *path = fresh_path();
+    assert_ok(shoal_solver_write(first.solver, path, SHOAL_CREATE));
+    assert_ok(shoal_solver_run(first.solver, &first.results));
+    Run run = run_model("leaky_wealth.c", "--continue %s --time 1:2 --sweep rate=1,2,3", path);
+    for (int i = 0; i < 6; i++) {
+        shoal_network network, original;
+        assert_ok(shoal_solver_get_network(run.solver, i, &network));
+        assert_ok(shoal_solver_get_network(first.solver, i / 3, &original));
+        assert_memory_equal(network.offsets, original.offsets, 10 * sizeof *network.offsets);
+        assert_memory_equal((const double *)run_array(&run, "/agent_inputs") + 9 * i,
+                            (const double *)run_array(&first, "/agent_inputs") + 9 * (i / 3),
+                            9 * sizeof(double));
+    }
+    run_close(&first);
+    run_close(&run);
+}
