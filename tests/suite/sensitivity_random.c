@@ -195,6 +195,11 @@ static void check_case(long number)
 
 TEST(derivatives_equal_differences_and_converge)
 {
+    /* Nearly all the time goes to compiling, and the bits do not depend on the optimiser. */
+    char compiler[4096];
+    (void)snprintf(compiler, sizeof compiler, "%s %s", source_path("tests/support/quickly"),
+                   getenv("CC") ? getenv("CC") : "cc");
+    assert_int_equal(setenv("SHOAL_CC", compiler, 0), 0);
     const SeedRange seeds = random_seeds(2);
     for (long number = seeds.first; number < seeds.end; number++)
         check_case(number);
