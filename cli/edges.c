@@ -19,44 +19,65 @@ static void say_agent(const shoal_network *network, int64_t agent, char end)
     }
 }
 
-static void say_edge(const shoal_network *network, int64_t a, int64_t b)
+/* Row a of a network lists whom a draws in games, or else the sources of the links into a. */
+typedef struct Listing {
+    shoal_network network;
+    const double *weights; /* NULL if there are none */
+    bool incoming;
+} Listing;
+
+static void say_edge(const Listing *listing, int64_t from, int64_t to, int64_t link)
 {
-    say_agent(network, a, '\t');
-    say_agent(network, b, '\n');
+    say_agent(&listing->network, from, '\t');
+    say_agent(&listing->network, to, listing->weights ? '\t' : '\n');
+    if (listing->weights)
+        say("%.17g\n", listing->weights[link]);
 }
 
-static uint64_t scramble(int64_t a, int64_t b)
+static uint64_t scramble(int64_t a, int64_t b, uint64_t weight)
 {
     uint64_t bits = (uint64_t)a << 32 | (uint64_t)b;
-    for (int round = 0; round < 3; round++)
-        bits = (bits ^ bits >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    for (int round = 0; round < 6; round++)
+        bits = (bits ^ bits >> 32 ^ (round == 3 ? weight : 0)) * UINT64_C(0x9e3779b97f4a7c15);
     return bits;
 }
 
-/* A caller's own arrays may list a link at one end only. Comparing sums of hashes finds that in one pass. */
-static bool is_mutual(const shoal_network *network)
+/* Whether each link has one back, with its weight. Comparing sums of hashes finds that in one pass. */
+static bool is_mutual(const Listing *listing)
 {
-    uint64_t balance = 0;
-    for (int64_t a = 0; a < network->agents; a++)
-        for (int64_t k = network->offsets[a]; k < network->offsets[a + 1]; k++)
-            balance += scramble(a, network->neighbours[k]) - scramble(network->neighbours[k], a);
+    const shoal_network *network = &listing->network;
+    uint64_t balance = 0, weight = 0;
+    for (int64_t a = 0; a < network->agents; a++) {
+        for (int64_t k = network->offsets[a]; k < network->offsets[a + 1]; k++) {
+            if (listing->weights)
+                memcpy(&weight, &listing->weights[k], sizeof weight);
+            balance +=
+                scramble(a, network->neighbours[k], weight) - scramble(network->neighbours[k], a, weight);
+        }
+    }
     return balance == 0;
 }
 
-static void say_network(const shoal_network *network, int64_t trajectory)
+static void say_network(const Listing *listing, int64_t trajectory)
 {
-    const bool complete = network->kind == SHOAL_NETWORK_COMPLETE, mutual = complete || is_mutual(network);
+    const shoal_network *network = &listing->network;
+    const bool complete = network->kind == SHOAL_NETWORK_COMPLETE, mutual = complete || is_mutual(listing);
     say("# Realisation %" PRId64 ": %" PRId64 " agents, %s\n", trajectory, network->agents,
         mutual ? "each link once" : "directed links");
+    if (listing->weights)
+        say("source\ttarget\tweight\n");
     for (int64_t a = 0; a < network->agents && !ferror(stdout); a++) {
         if (complete) {
             for (int64_t b = a + 1; b < network->agents; b++)
-                say_edge(network, a, b);
+                say_edge(listing, a, b, 0);
             continue;
         }
-        for (int64_t k = network->offsets[a]; k < network->offsets[a + 1]; k++)
-            if (!mutual || a <= network->neighbours[k])
-                say_edge(network, a, network->neighbours[k]);
+        for (int64_t k = network->offsets[a]; k < network->offsets[a + 1]; k++) {
+            if (!mutual && listing->incoming)
+                say_edge(listing, network->neighbours[k], a, k);
+            else if (!mutual || a <= network->neighbours[k])
+                say_edge(listing, a, network->neighbours[k], k);
+        }
     }
 }
 
@@ -71,17 +92,20 @@ int edges_print(shoal_archive *archive, const Arguments *arguments)
     const int64_t trajectory = strtoll(index, NULL, 10);
     shoal_model *model = NULL;
     shoal_solver *solver = NULL;
-    shoal_network network = {0};
+    Listing listing = {0};
     shoal_code code = shoal_archive_load_model(archive, arguments_value(arguments, "model"),
                                                arguments_find(arguments, "trust-model") != NULL, &model);
     if (!code)
         code = shoal_solver_create(model, &solver);
     if (!code)
         code = shoal_archive_restore(archive, solver);
+    listing.incoming = shoal_model_count(model, SHOAL_COUPLED) > 0;
     if (!code)
-        code = shoal_solver_get_network(solver, trajectory, &network);
+        code = listing.incoming
+                   ? shoal_solver_get_links(solver, trajectory, &listing.network, &listing.weights)
+                   : shoal_solver_get_network(solver, trajectory, &listing.network);
     if (!code)
-        say_network(&network, trajectory);
+        say_network(&listing, trajectory);
     const int status = code ? complain_of(code) : EXIT_DONE;
     shoal_solver_free(solver);
     shoal_model_free(model);

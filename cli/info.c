@@ -74,7 +74,11 @@ static void say_ensemble(shoal_archive *archive)
         say("Shard         %" PRId64 "/%" PRId64 ": %s trajectories from index %s\n",
             count_attribute(archive, "shard"), shards, figure_count(count).text, figure_count(first).text);
     if (agents > 0)
-        say("Agents        %s\n", figure_count(agents).text);
+        say("Agents        %s%s\n", figure_count(agents).text,
+            shoal_archive_find(archive, "/provenance/network/weights") ||
+                    shoal_archive_find(archive, "/provenance/network/self_weights")
+                ? ", with weighted links"
+                : "");
 }
 
 /* `group` has the id of each row. */

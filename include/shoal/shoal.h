@@ -225,8 +225,9 @@ typedef struct shoal_option_traits {
 /* More about the option at `index`; NULL past the end. The library owns it. */
 SHOAL_API const shoal_option_traits *shoal_option_get_traits(int64_t index);
 
-/* Sets `count` options in the order that `shoal run` uses: "continue", "network", values for whole arrays,
- * "columns", tables, and then the rest as listed. If one fails, those that were set before it stay. */
+/* Sets `count` options in the order that `shoal run` uses: "continue", "directed", "network", values for
+ * whole arrays, "columns", tables, and then the rest as listed. If one fails, those that were set before it
+ * stay. */
 SHOAL_CHECKED shoal_code shoal_solver_set_options(shoal_solver *solver, const char *const *names,
                                                   const char *const *values, int64_t count);
 
@@ -388,6 +389,7 @@ typedef enum shoal_statistic {
 SHOAL_CHECKED shoal_code shoal_solver_set_record(shoal_solver *solver, const char *event, int64_t count,
                                                  int64_t skip);
 SHOAL_CHECKED shoal_code shoal_solver_set_stop_after(shoal_solver *solver, const char *event, int64_t count);
+/* `name` is a state or an observable; on a network it is a population figure, such as "r_mean". */
 SHOAL_CHECKED shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name,
                                                   unsigned statistics);
 SHOAL_CHECKED shoal_code shoal_solver_set_from(shoal_solver *solver, double time);
@@ -429,6 +431,8 @@ SHOAL_CHECKED shoal_code shoal_solver_set_network(shoal_solver *solver, const sh
  * both. */
 SHOAL_CHECKED shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_network *network,
                                                            const double *weights, const double *self_weights);
+/* Whether the files that the option "network" reads from now on keep the direction of their links. */
+SHOAL_CHECKED shoal_code shoal_solver_set_directed(shoal_solver *solver, bool on);
 SHOAL_CHECKED shoal_code shoal_solver_set_exchange_every(shoal_solver *solver, double interval);
 SHOAL_CHECKED shoal_code shoal_solver_set_agent_column(shoal_solver *solver, const char *name,
                                                        const double *values, int64_t agents);

@@ -137,10 +137,20 @@ typedef struct PopulationLaunch {
     Moments *whole;                              /* for each group */
     double *min, *max, *mean, *std, *sum, *gini; /* for each group; NULL if not asked for */
 
+    double *times; /* room for the save times, if a figure is summarised */
+
     /* Sorting reads `keys`, whose runs of `run` are in order, and writes `merged`. */
     uint64_t *keys, *merged;
     int64_t run;
     int64_t chunk; /* keys that one worker merges: a power of two, at most twice `run` */
 } PopulationLaunch;
+
+/* One population figure of each row, over the save times from `first` on. */
+typedef struct FigureLaunch {
+    int64_t rows, first, time_count;
+    const double *times;
+    const double *values;                                        /* row x time */
+    double *min, *max, *mean, *std, *integral, *argmin, *argmax; /* for each row; NULL if not asked for */
+} FigureLaunch;
 
 #endif

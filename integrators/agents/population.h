@@ -31,9 +31,9 @@ INLINE void widen(Moments *moments, double min, double max)
 }
 
 /* Held within the range, so that equal values have no deviation. */
-INLINE double mean_of(const Moments *whole, int64_t agents)
+INLINE double mean_of(const Moments *whole, double weight)
 {
-    const double mean = sum_value(whole->total) / (double)agents;
+    const double mean = sum_value(whole->total) / weight;
     return mean < whole->min ? whole->min : mean > whole->max ? whole->max : mean;
 }
 
@@ -80,7 +80,7 @@ KERNEL(total_groups, PopulationLaunch)
         report(arguments->min, group, whole.min);
         report(arguments->max, group, whole.max);
         report(arguments->sum, group, sum_value(whole.total));
-        report(arguments->mean, group, mean_of(&whole, arguments->agents));
+        report(arguments->mean, group, mean_of(&whole, (double)arguments->agents));
     }
 }
 
@@ -91,7 +91,7 @@ KERNEL(spread_strands, PopulationLaunch)
     EACH_ITEM (item, arguments->groups * strands) {
         const int64_t group = item / strands, start = group * agents;
         const double scale = scale_of(&arguments->whole[group]);
-        const double mean = mean_of(&arguments->whole[group], agents) * scale;
+        const double mean = mean_of(&arguments->whole[group], (double)agents) * scale;
         Sum squares = {0, 0}, ranked = {0, 0};
         for (int64_t k = item % strands; arguments->std && k < agents; k += strands) {
             const double deviation = arguments->values[(start + k) * width] * scale - mean;
@@ -118,6 +118,42 @@ KERNEL(spread_groups, PopulationLaunch)
         const double scale = scale_of(&whole), total = sum_value(whole.total) * scale;
         report(arguments->std, group, shoal_sqrt_f64(sum_value(whole.squares) / agents) / scale);
         report(arguments->gini, group, total > 0 ? sum_value(whole.ranked) / (agents * total) : missing());
+    }
+}
+
+/* The time that the trapezoidal rule gives to a save. It is negative in a backward run. */
+INLINE double time_around(const double *times, int64_t first, int64_t last, int64_t save)
+{
+    return (times[save < last ? save + 1 : last] - times[save > first ? save - 1 : first]) / 2;
+}
+
+KERNEL(summarise_figure, FigureLaunch)
+{
+    const double *times = arguments->times;
+    const int64_t first = arguments->first, last = arguments->time_count - 1;
+    const double span = times[last] - times[first];
+    EACH_ITEM (row, arguments->rows) {
+        const double *values = arguments->values + row * arguments->time_count;
+        Moments whole = {values[first], values[first], {0, 0}, {0, 0}, {0, 0}};
+        int64_t lowest = first, highest = first;
+        for (int64_t save = first; save <= last; save++) {
+            lowest = values[save] < whole.min ? save : lowest;
+            highest = values[save] > whole.max ? save : highest;
+            widen(&whole, values[save], values[save]);
+            add_value(&whole.total, time_around(times, first, last, save) * values[save]);
+        }
+        const double mean = mean_of(&whole, span), scale = scale_of(&whole);
+        for (int64_t save = first; arguments->std && save <= last; save++) {
+            const double deviation = values[save] * scale - mean * scale;
+            add_value(&whole.squares, time_around(times, first, last, save) * (deviation * deviation));
+        }
+        report(arguments->min, row, whole.min);
+        report(arguments->max, row, whole.max);
+        report(arguments->mean, row, mean);
+        report(arguments->std, row, shoal_sqrt_f64(sum_value(whole.squares) / span) / scale);
+        report(arguments->integral, row, sum_value(whole.total));
+        report(arguments->argmin, row, whole.min == whole.min ? times[lowest] : missing());
+        report(arguments->argmax, row, whole.max == whole.max ? times[highest] : missing());
     }
 }
 

@@ -18,6 +18,8 @@ enum { FORMAT_VERSION = 1 };
 #define PATH_START "/provenance/start"
 #define PATH_OFFSETS "/provenance/network/offsets"
 #define PATH_NEIGHBOURS "/provenance/network/neighbours"
+#define PATH_WEIGHTS "/provenance/network/weights"
+#define PATH_SELF_WEIGHTS "/provenance/network/self_weights"
 #define PATH_END_AGGREGATES "/provenance/shard/accumulators"
 #define PATH_AGGREGATE_LAYOUT "/provenance/shard/layout"
 /* Each of these takes a name. */

@@ -36,8 +36,9 @@ static void add_model(Text *text, const shoal_model *model)
         text_printf(text, "macro %s\n", *macro);
 }
 
-static void add_network(Text *text, const shoal_network *network)
+static void add_network(Text *text, const Settings *settings)
 {
+    const shoal_network *network = &settings->network;
     if (network->kind == SHOAL_NETWORK_GIVEN) {
         const uint64_t offsets =
             digest_bytes(network->offsets, (network->agents + 1) * (int64_t)sizeof(int64_t), 0);
@@ -45,6 +46,13 @@ static void add_network(Text *text, const shoal_network *network)
                    digest_bytes(network->neighbours,
                                 network->offsets[network->agents] * (int64_t)sizeof(int32_t), offsets));
     }
+    if (settings->weights)
+        add_digest(
+            text, "link weights", "",
+            digest_bytes(settings->weights, network->offsets[network->agents] * (int64_t)sizeof(double), 0));
+    if (settings->self_weights)
+        add_digest(text, "self-loop weights", "",
+                   digest_bytes(settings->self_weights, network->agents * (int64_t)sizeof(double), 0));
     if (!network->labels)
         return;
     uint64_t digest = 0;
@@ -89,7 +97,7 @@ shoal_code identity_of(const shoal_solver *solver, Identity *identity)
     add_model(text, settings.model);
     add_tables(text, &settings);
     rows_fingerprint(&solver->plan, text);
-    add_network(text, &settings.network);
+    add_network(text, &settings);
     if (settings.continuation.read) {
         add_digest(text, "continued run", "", starts_origin(&settings.continuation)->identity);
         TRY(starts_visit(&solver->plan, add_to_sum, &identity->start_digest));

@@ -104,6 +104,12 @@ static void add_bulk_inputs(Builder *builder, const Settings *settings)
     builder_add_list(builder, PATH_OFFSETS, "boundary", STORED_INT64, network->agents + 1, network->offsets);
     builder_add_list(builder, PATH_NEIGHBOURS, "link", STORED_INT32, network->offsets[network->agents],
                      network->neighbours);
+    if (settings->weights)
+        builder_add_list(builder, PATH_WEIGHTS, "link", STORED_DOUBLE, network->offsets[network->agents],
+                         settings->weights);
+    if (settings->self_weights)
+        builder_add_list(builder, PATH_SELF_WEIGHTS, "node", STORED_DOUBLE, network->agents,
+                         settings->self_weights);
 }
 
 typedef struct StartsCopy {

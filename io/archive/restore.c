@@ -70,6 +70,28 @@ static shoal_code restore_each(shoal_archive *archive, shoal_solver *solver, con
     return SHOAL_OK;
 }
 
+/* Leaves `values` NULL if the archive has none. The caller frees them, also after a failure. */
+static shoal_code load_weights(shoal_archive *archive, const char *path, int64_t expected, void **values)
+{
+    int64_t count = expected;
+    if (archive_entry(archive, path))
+        TRY(archive_load(archive, path, STORED_DOUBLE, values, &count));
+    return count == expected ? SHOAL_OK : archive_damaged(archive, path);
+}
+
+static shoal_code restore_weighted(shoal_archive *archive, shoal_solver *solver, const shoal_network *network)
+{
+    void *weights = NULL, *self_weights = NULL;
+    shoal_code code = load_weights(archive, PATH_WEIGHTS, network->offsets[network->agents], &weights);
+    if (code == SHOAL_OK)
+        code = load_weights(archive, PATH_SELF_WEIGHTS, network->agents, &self_weights);
+    if (code == SHOAL_OK)
+        code = shoal_solver_set_weighted_network(solver, network, weights, self_weights);
+    free(weights);
+    free(self_weights);
+    return code;
+}
+
 static shoal_code restore_given_network(shoal_archive *archive, shoal_solver *solver,
                                         const char *const *labels)
 {
@@ -86,7 +108,7 @@ static shoal_code restore_given_network(shoal_archive *archive, shoal_solver *so
     for (int64_t i = 0; sound && i < boundaries; i++)
         sound = network.offsets[i] >= 0 && network.offsets[i] <= links;
     if (code == SHOAL_OK)
-        code = sound ? shoal_solver_set_network(solver, &network) : archive_damaged(archive, PATH_OFFSETS);
+        code = sound ? restore_weighted(archive, solver, &network) : archive_damaged(archive, PATH_OFFSETS);
     free(offsets);
     free(neighbours);
     return code;

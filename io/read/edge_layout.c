@@ -47,18 +47,20 @@ static int column_called(const Row *row, const char *words)
     return -1;
 }
 
+static const char source_words[] =
+    "source src from fromnodeid fromnode fromid sourceid sourcenode node1 nodea "
+    "agent1 vertex1 id1 origin sender";
+static const char target_words[] = "target dst dest to tonodeid tonode toid targetid targetnode node2 nodeb "
+                                   "agent2 vertex2 id2 destination receiver";
+
 static bool take_known_header(const Row *row, EdgeLayout *layout)
 {
-    const int source =
-        column_called(row, "source src from fromnodeid fromnode fromid sourceid sourcenode node1 nodea "
-                           "agent1 vertex1 id1 origin sender");
-    const int target =
-        column_called(row, "target dst dest to tonodeid tonode toid targetid targetnode node2 nodeb "
-                           "agent2 vertex2 id2 destination receiver");
+    const int source = column_called(row, source_words), target = column_called(row, target_words);
     if (source < 0 || target < 0)
         return false;
     layout->ends[0] = source;
     layout->ends[1] = target;
+    layout->named_ends = true;
     return true;
 }
 
@@ -79,6 +81,8 @@ static void start_below(Scanner after, const Row *header, EdgeLayout *layout)
     layout->body = after;
     layout->headings = header->width;
     layout->has_header = true;
+    layout->header.count = header->count;
+    memcpy(layout->header.cells, header->cells, (size_t)header->count * sizeof(Cell));
 }
 
 /* R and a printed DataFrame give each row a name, and no heading above it. So a row with one cell more than
@@ -103,6 +107,7 @@ static shoal_code skip_row_names(Row *row, EdgeLayout *layout)
                        "the row has %d values under %d headings, so it could begin with its own name or end "
                        "with a further value; give each column a heading",
                        layout->headings + 1, layout->headings);
+    layout->row_names = true;
     layout->ends[0]++;
     layout->ends[1]++;
     layout->headings++;
@@ -217,12 +222,18 @@ shoal_code edge_layout_find(Edges *edges, Scanner scanner, EdgeLayout *layout)
     if (!scanner.separator)
         scanner.separator = find_separator(scanner, row);
     TRY(refuse_other_formats(scanner, row));
-    *layout = (EdgeLayout){.body = scanner, .ends = {0, 1}};
+    *layout = (EdgeLayout){.body = scanner, .ends = {0, 1}, .weights = NO_WEIGHTS};
+    if (!(layout->header.cells = arena_take(&edges->arena, MAX_COLUMNS, sizeof(Cell))))
+        return FAIL_MEMORY();
     if (!find_known_header(scanner, row, layout))
         find_other_header(scanner, row, layout);
     if (!layout->has_header)
         find_commented_header(scanner, row, layout);
     TRY(layout->has_header ? skip_row_names(row, layout) : refuse_numbering(scanner, row));
     layout->whole = mostly_whole(layout->body, row, layout->ends);
+    if (edges->reading.directed && (cell_is_one_of(edge_heading(layout, layout->ends[0]), target_words) ||
+                                    cell_is_one_of(edge_heading(layout, layout->ends[1]), source_words)))
+        return FAIL(SHOAL_ERROR_INPUT, "the links could go from column %d to %d, or back; " NAME_THE_ENDS,
+                    layout->ends[0] + 1, layout->ends[1] + 1);
     return SHOAL_OK;
 }

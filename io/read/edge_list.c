@@ -1,7 +1,7 @@
 /* Reads the links of an edge list. Its agents are the ids that appear, in ascending order, so that the order
  * of the lines changes nothing. */
 #include "base/util.h"
-#include "io/read/edges.h"
+#include "io/read/weights.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,7 +130,10 @@ static shoal_code read_link(Edges *edges, const EdgeLayout *layout, Survey *surv
     note_shape(&edges->row, ends[1], survey);
     if (survey->rows++ == 0)
         memcpy(survey->first_ids, values, sizeof values);
-    return edges_add_link(edges, ends[0], ends[1]);
+    double weight = 1;
+    if (edges->has_weights)
+        TRY(edge_weight(edges, layout, &weight));
+    return edges_add_link(edges, ends[0], ends[1], weight);
 }
 
 static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout, const Survey *survey)
@@ -138,10 +141,9 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
     const int64_t agents = edges->ids.count;
     const int64_t alone = (survey->first_uses[0] == 1) + (survey->first_uses[1] == 1);
     const int64_t shift = survey->first_width - survey->rows;
-    if (survey->rows >= 3 && (shift == 0 || shift == 1) &&
+    if (!layout->named_ends && survey->rows >= 3 && (shift == 0 || shift == 1) &&
         (agents <= 2 || survey->zeros[shift] == survey->rows))
-        return FAIL(SHOAL_ERROR_INPUT,
-                    "this looks like an adjacency matrix; save it as an edge list or Matrix Market file");
+        return FAIL(SHOAL_ERROR_INPUT, LOOKS_LIKE_MATRIX);
     if (!layout->has_header && survey->rows >= 2 && survey->relations == survey->rows)
         return FAIL(SHOAL_ERROR_INPUT, "column 2 could be an agent or a relation; " NAME_THE_ENDS);
     if (survey->wordy_line)
@@ -152,7 +154,8 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
     if (layout->has_header)
         return SHOAL_OK;
     const bool counts = layout->whole && alone > 0 && survey->first_ids[1] == survey->rows - 1 &&
-                        survey->first_ids[0] == agents - alone;
+                        survey->first_ids[0] == agents - alone &&
+                        (!edges->has_weights || survey->first_has_third_id);
     const bool headings = !layout->whole && alone == 2 && agents < 2 * survey->rows;
     if (counts || headings)
         return FAIL(SHOAL_ERROR_INPUT,
@@ -221,11 +224,26 @@ static void describe_ids(Edges *edges)
         network->labels = NULL;
 }
 
+static void describe_columns(Edges *edges, const EdgeLayout *layout, const Survey *survey)
+{
+    const int from = layout->ends[0] + 1, to = layout->ends[1] + 1;
+    if (edges->reading.directed)
+        text_printf(&edges->remarks, "; links go from column %d to column %d", from, to);
+    if (layout->weights == WEIGHTS_IN_BRACES)
+        text_printf(&edges->remarks, "; weights are the attribute 'weight'");
+    else if (edges->has_weights)
+        text_printf(&edges->remarks, "; weights are in column %d", layout->weights + 1);
+    else if (survey->extra_columns)
+        text_printf(&edges->remarks, "; only columns %d and %d are read", from, to);
+}
+
 shoal_code edge_list_read(Edges *edges, Scanner scanner)
 {
     EdgeLayout layout;
     Survey survey = {0};
     TRY(edge_layout_find(edges, scanner, &layout));
+    if (edges->reading.weighted)
+        TRY(edge_weights_find(edges, &layout));
     int64_t comments_above = 0;
     for (scanner = layout.body; scan_data(&scanner, &edges->row);) {
         if (survey.rows == 0)
@@ -244,9 +262,7 @@ shoal_code edge_list_read(Edges *edges, Scanner scanner)
         text_printf(&edges->remarks, "; agents have names");
     if (layout.has_header)
         text_printf(&edges->remarks, "; the links begin at line %" PRId64, survey.first_line);
-    if (survey.extra_columns)
-        text_printf(&edges->remarks, "; only columns %d and %d are read", layout.ends[0] + 1,
-                    layout.ends[1] + 1);
+    describe_columns(edges, &layout, &survey);
     if (scanner.comments > comments_above)
         text_printf(&edges->remarks, "; lines skipped as comments among the links: %" PRId64,
                     scanner.comments - comments_above);

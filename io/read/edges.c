@@ -1,72 +1,47 @@
 #include "io/read/edges.h"
 
+#include "base/util.h"
 #include "io/read/bytes.h"
+#include "io/read/weights.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-shoal_code edges_add_link(Edges *edges, int32_t a, int32_t b)
+/* Both directions of every entry are counted in 32 bits. */
+static shoal_code make_room(Edges *edges)
 {
-    if (a == b) {
-        edges->loops++;
-        return SHOAL_OK;
-    }
-    if (edges->entries == edges->capacity) {
-        const int64_t capacity = 2 * edges->capacity + 64;
-        int32_t *ends = reallocarray(edges->ends, (size_t)capacity, 2 * sizeof *ends);
-        if (!ends)
-            return FAIL_MEMORY();
-        edges->ends = ends;
-        edges->capacity = capacity;
-    }
-    edges->ends[2 * edges->entries] = a;
-    edges->ends[2 * edges->entries++ + 1] = b;
-    return SHOAL_OK;
-}
-
-/* Moves the rows together. Row i lies from offsets[i] to filled[i]. */
-static void close_gaps(int64_t agents, int64_t *offsets, const int64_t *filled, int32_t *neighbours)
-{
-    int64_t length = 0;
-    for (int64_t agent = 0; agent < agents; agent++) {
-        const int64_t degree = filled[agent] - offsets[agent];
-        memmove(neighbours + length, neighbours + offsets[agent], (size_t)degree * sizeof *neighbours);
-        offsets[agent] = length;
-        length += degree;
-    }
-    offsets[agents] = length;
-}
-
-/* Two counting sorts. The matrix is symmetric, so the second, which transposes it, orders each row. */
-static shoal_code make_rows(Edges *edges)
-{
-    const int64_t agents = edges->network.agents, count = 2 * edges->entries;
-    int64_t *offsets = arena_take(&edges->arena, agents + 1, sizeof *offsets);
-    int64_t *filled = arena_take(&edges->arena, agents, sizeof *filled);
-    int32_t *unsorted = arena_take(&edges->arena, count, sizeof *unsorted), *ends = edges->ends;
-    if (!offsets || !filled || !unsorted)
+    if (edges->capacity == INT32_MAX)
+        return FAIL(SHOAL_ERROR_INPUT, "the file lists more than the limit of %" PRId32 " links", INT32_MAX);
+    const int64_t capacity = min_i64(2 * edges->capacity + 64, INT32_MAX);
+    int32_t *ends = reallocarray(edges->ends, (size_t)capacity, 2 * sizeof *ends);
+    if (!ends)
         return FAIL_MEMORY();
-    for (int64_t i = 0; i < count; i++)
-        offsets[ends[i] + 1]++;
-    for (int64_t agent = 0; agent < agents; agent++)
-        offsets[agent + 1] += offsets[agent];
-    memcpy(filled, offsets, (size_t)agents * sizeof *filled);
-    for (int64_t i = 0; i < count; i++)
-        unsorted[filled[ends[i]]++] = ends[i ^ 1];
-
-    int32_t *neighbours = ends;
-    memcpy(filled, offsets, (size_t)agents * sizeof *filled);
-    for (int32_t agent = 0; agent < agents; agent++) {
-        for (int64_t i = offsets[agent]; i < offsets[agent + 1]; i++) {
-            const int32_t other = unsorted[i];
-            if (filled[other] == offsets[other] || neighbours[filled[other] - 1] != agent)
-                neighbours[filled[other]++] = agent;
-        }
-    }
-    close_gaps(agents, offsets, filled, neighbours);
-    edges->network.offsets = offsets;
-    edges->network.neighbours = neighbours;
+    edges->ends = ends;
+    double *weights =
+        edges->has_weights ? reallocarray(edges->entry_weights, (size_t)capacity, sizeof *weights) : NULL;
+    if (edges->has_weights && !weights)
+        return FAIL_MEMORY();
+    edges->entry_weights = weights;
+    edges->capacity = capacity;
     return SHOAL_OK;
+}
+
+shoal_code edges_add_link(Edges *edges, int32_t from, int32_t to, double weight)
+{
+    edges->loops += from == to;
+    if (from == to && !edges->has_weights)
+        return SHOAL_OK;
+    if (edges->entries == edges->capacity)
+        TRY(make_room(edges));
+    if (edges->has_weights)
+        edges->entry_weights[edges->entries] = weight;
+    edges->ends[2 * edges->entries] = from;
+    edges->ends[2 * edges->entries++ + 1] = to;
+    return SHOAL_OK;
+}
+
+int64_t edges_link_count(const Edges *edges)
+{
+    return edges->network.offsets[edges->network.agents] / (edges->reading.directed ? 1 : 2);
 }
 
 static void remark(Edges *edges, const char *what, int64_t count)
@@ -93,6 +68,19 @@ static bool find_banner(Scanner *scanner, Row *row)
     return false;
 }
 
+static shoal_code count_isolated(Edges *edges, int64_t *isolated)
+{
+    const shoal_network *network = &edges->network;
+    bool *reached = arena_take(&edges->arena, network->agents, sizeof *reached);
+    if (!reached)
+        return FAIL_MEMORY();
+    for (int64_t link = 0; link < network->offsets[network->agents]; link++)
+        reached[network->neighbours[link]] = true;
+    for (int64_t agent = 0; agent < network->agents; agent++)
+        *isolated += !reached[agent] && network->offsets[agent] == network->offsets[agent + 1];
+    return SHOAL_OK;
+}
+
 shoal_code edges_read(Edges *edges, Text *bytes, int64_t most_agents)
 {
     TRY(bytes_decode(bytes));
@@ -102,17 +90,21 @@ shoal_code edges_read(Edges *edges, Text *bytes, int64_t most_agents)
     if (!edges->row.cells)
         return FAIL_MEMORY();
     Scanner scanner = scan_start(bytes);
-    TRY(find_banner(&scanner, &edges->row) ? market_read(edges, scanner) : edge_list_read(edges, scanner));
-    if (edges->entries == 0)
+    TRY(find_banner(&scanner, &edges->row) ? market_read(edges, scanner)
+        : edges->reading.dense             ? matrix_read(edges, scanner)
+                                           : edge_list_read(edges, scanner));
+    TRY(weights_check_marks(edges));
+    const int64_t listed = edges->entries - (edges->has_weights ? edges->loops : 0);
+    if (listed == 0)
         return FAIL(SHOAL_ERROR_INPUT, "the file has no link between two agents");
-    TRY(make_rows(edges));
-    const shoal_network *network = &edges->network;
+    TRY(edges_make_rows(edges));
+    if (edges->reading.weighted && !edges->reading.directed)
+        text_printf(&edges->remarks, "; without --directed, each link goes both ways");
+    remark(edges, edges->reading.directed ? "repeated links merged" : "repeated or reversed links merged",
+           listed - edges_link_count(edges));
+    remark(edges, edges->has_weights ? "self-loops kept" : "self-loops dropped", edges->loops);
     int64_t isolated = 0;
-    for (int64_t agent = 0; agent < network->agents; agent++)
-        isolated += network->offsets[agent] == network->offsets[agent + 1];
-    remark(edges, "repeated or reversed links merged",
-           edges->entries - network->offsets[network->agents] / 2);
-    remark(edges, "self-loops dropped", edges->loops);
+    TRY(count_isolated(edges, &isolated));
     remark(edges, "isolated agents", isolated);
     return edges->remarks.failed ? FAIL_MEMORY() : SHOAL_OK;
 }
@@ -123,5 +115,6 @@ void edges_free(Edges *edges)
     arena_free(&edges->arena);
     ids_free(&edges->ids);
     free(edges->ends);
+    free(edges->entry_weights);
     *edges = (Edges){0};
 }

@@ -1,5 +1,5 @@
 /* Matrix Market files, as adjacency matrices: an entry that is not zero is a link. */
-#include "io/read/edges.h"
+#include "io/read/weights.h"
 
 #include <stdio.h>
 
@@ -82,7 +82,16 @@ static shoal_code read_entry(Edges *edges, const Matrix *matrix, int64_t place[2
         linked |= reading.value != 0;
     }
     *zeros += !linked;
-    return linked ? edges_add_link(edges, (int32_t)place[0] - 1, (int32_t)place[1] - 1) : SHOAL_OK;
+    double weight = 1;
+    if (edges->has_weights)
+        TRY(weight_read(edges, row->cells[first], first, &weight));
+    if (edges->reading.weighted && row->count > first + matrix->values)
+        return FAIL_AT(row, first + matrix->values, "%s",
+                       "the entry has more values than the first line declares");
+    const int32_t from = (int32_t)place[0] - 1, to = (int32_t)place[1] - 1;
+    if (linked && edges->reading.directed && !matrix->general && from != to)
+        TRY(edges_add_link(edges, to, from, matrix->skew ? -weight : weight));
+    return linked ? edges_add_link(edges, from, to, weight) : SHOAL_OK;
 }
 
 static shoal_code label_from_one(Edges *edges, int64_t agents)
@@ -106,6 +115,13 @@ shoal_code market_read(Edges *edges, Scanner scanner)
     Matrix matrix = {0};
     scan_row(&scanner, &edges->row);
     TRY(read_banner(&edges->row, &matrix));
+    edges->has_weights = edges->reading.weighted && matrix.values > 0;
+    edges->is_matrix = matrix.general;
+    if (edges->has_weights && matrix.values == 2)
+        return FAIL_AT(&edges->row, 3, "%s", "a weight must be real, not complex");
+    if (edges->has_weights && matrix.skew && !edges->reading.directed)
+        return FAIL_AT(&edges->row, 4, "%s",
+                       "a link and the link back have opposite weights; give --directed");
     if (!scan_data(&scanner, &edges->row))
         return FAIL(SHOAL_ERROR_INPUT, "the file ends before the size of the matrix");
     TRY(read_size(edges, &matrix));
@@ -120,7 +136,7 @@ shoal_code market_read(Edges *edges, Scanner scanner)
         return FAIL(SHOAL_ERROR_INPUT, "the file ends after %" PRId64 " of its %" PRId64 " entries", entries,
                     matrix.entries);
     text_printf(&edges->remarks, "; Matrix Market, with ids from 1%s",
-                matrix.values ? "; weights are ignored" : "");
+                matrix.values && !edges->has_weights ? "; weights are ignored" : "");
     if (zeros > 0 && !matrix.dense)
         text_printf(&edges->remarks, "; entries of zero, which are no links: %" PRId64, zeros);
     return label_from_one(edges, matrix.size);

@@ -63,7 +63,8 @@ shoal_code games_enqueue(const Games *games, Job *job, const GamesLaunch *launch
 /* ---- Population figures ---- */
 
 typedef struct Population {
-    Kernel total_strands, total_groups, spread_strands, spread_groups, sort_runs, merge_runs;
+    Kernel total_strands, total_groups, spread_strands, spread_groups, sort_runs, merge_runs,
+        summarise_figure;
 } Population;
 
 shoal_code population_prepare(Population *population, Device *device);

@@ -18,6 +18,7 @@ shoal_code population_prepare(Population *population, Device *device)
     TRY(realisation_kernel(device, "spread_strands", &population->spread_strands));
     TRY(realisation_kernel(device, "spread_groups", &population->spread_groups));
     TRY(realisation_kernel(device, "sort_runs", &population->sort_runs));
+    TRY(realisation_kernel(device, "summarise_figure", &population->summarise_figure));
     return realisation_kernel(device, "merge_runs", &population->merge_runs);
 }
 
@@ -45,6 +46,8 @@ PopulationLaunch population_lay_out(const Plan *plan, Partition *partition)
     launch.whole = take_part(partition, launch.groups, sizeof(Moments));
     launch.keys = take_part(partition, keys, sizeof(uint64_t));
     launch.merged = take_part(partition, keys, sizeof(uint64_t));
+    launch.times =
+        take_part(partition, plan->settings->figure_summary_count > 0 ? view->time_count : 0, sizeof(double));
     return launch;
 }
 
@@ -91,12 +94,8 @@ static shoal_code enqueue_slice(const Population *population, Job *job, Populati
 /* Where a figure goes from group `first` on, or NULL if it is not asked for. */
 static double *figures_of(const Job *job, int64_t component, shoal_statistic statistic, int64_t first)
 {
-    const shoal_plan *view = &job->plan->view;
-    for (int64_t figure = 0; figure < view->population_count; figure++)
-        if (view->populations[figure].component == component &&
-            view->populations[figure].statistic == statistic)
-            return (double *)job->fields[job->plan->population_fields + figure] + first;
-    return NULL;
+    const int field = plan_figure_field(job->plan, component, statistic);
+    return field < 0 ? NULL : (double *)job->fields[field] + first;
 }
 
 static shoal_code enqueue_component(const Population *population, Job *job, const PopulationLaunch *laid_out,
@@ -121,6 +120,34 @@ static shoal_code enqueue_component(const Population *population, Job *job, cons
     return SHOAL_OK;
 }
 
+/* The next field, if the summary has the statistic. Its fields are in the order of their statistics. */
+static double *take_field(const Job *job, const FigureSummary *summary, shoal_statistic statistic, int *field)
+{
+    return summary->statistics & statistic ? job->fields[(*field)++] : NULL;
+}
+
+static shoal_code enqueue_summaries(const Population *population, Job *job, double *times)
+{
+    const Plan *plan = job->plan;
+    TRY(job->device->ops->upload(job->device, job->queue, times, plan->view.times,
+                                 (size_t)plan->view.time_count * sizeof *times));
+    int field = plan->figure_summary_fields;
+    for (int64_t i = 0; i < plan->settings->figure_summary_count; i++) {
+        const FigureSummary *summary = &plan->settings->figure_summaries[i];
+        FigureLaunch launch = {job->count, plan->first_summarised, plan->view.time_count, times,
+                               .values = figures_of(job, summary->component, summary->figure, 0)};
+        launch.min = take_field(job, summary, SHOAL_MIN, &field);
+        launch.max = take_field(job, summary, SHOAL_MAX, &field);
+        launch.mean = take_field(job, summary, SHOAL_MEAN, &field);
+        launch.std = take_field(job, summary, SHOAL_STD, &field);
+        launch.integral = take_field(job, summary, SHOAL_INTEGRAL, &field);
+        launch.argmin = take_field(job, summary, SHOAL_ARGMIN, &field);
+        launch.argmax = take_field(job, summary, SHOAL_ARGMAX, &field);
+        TRY(job_launch_items(job, &population->summarise_figure, job->count, &launch));
+    }
+    return SHOAL_OK;
+}
+
 shoal_code population_enqueue(const Population *population, Job *job, const PopulationLaunch *laid_out)
 {
     const shoal_reduction *figures = job->plan->view.populations;
@@ -131,5 +158,6 @@ shoal_code population_enqueue(const Population *population, Job *job, const Popu
         if (first == figure)
             TRY(enqueue_component(population, job, laid_out, figures[figure].component));
     }
-    return SHOAL_OK;
+    return job->plan->settings->figure_summary_count > 0 ? enqueue_summaries(population, job, laid_out->times)
+                                                         : SHOAL_OK;
 }

@@ -255,12 +255,13 @@ static shoal_code read_network(shoal_solver *solver, Edges *edges, Text *bytes, 
     bool hdf5_in_place = false;
     TRY(bytes_read(path, bytes, &hdf5_in_place));
     if (hdf5_in_place || bytes_are_hdf5(bytes))
-        return FAIL(SHOAL_ERROR_INPUT,
-                    "a network is read from an edge list or a Matrix Market file, not from HDF5");
+        return FAIL(
+            SHOAL_ERROR_INPUT,
+            "a network is read from an edge list, a matrix as text or a Matrix Market file, not from HDF5");
     TRY(edges_read(edges, bytes, SHOAL_MAX_AGENTS));
     const shoal_network *network = &edges->network;
-    TRY(shoal_solver_set_network(solver, network));
-    const int64_t links = network->offsets[network->agents] / 2;
+    TRY(shoal_solver_set_weighted_network(solver, network, edges->weights, edges->self_weights));
+    const int64_t links = edges_link_count(edges);
     text_printf(settings_of(solver)->notices, "%s: read %" PRId64 " agents and %" PRId64 " link%s%s\n", path,
                 network->agents, links, links == 1 ? "" : "s", text_get(&edges->remarks));
     if (network->labels && has_agent_columns(settings_of(solver)))
@@ -271,12 +272,21 @@ static shoal_code read_network(shoal_solver *solver, Edges *edges, Text *bytes, 
     return SHOAL_OK;
 }
 
-shoal_code load_network(shoal_solver *solver, const char *path)
+static shoal_code load_links(shoal_solver *solver, const char *path, bool dense)
 {
-    Edges edges = {0};
+    const Settings *settings = settings_of(solver);
+    Edges edges = {
+        .reading = {shoal_model_hooks(settings->model)->couple != NULL, settings->directed, dense}};
     Text bytes = {0};
     const shoal_code code = read_network(solver, &edges, &bytes, path);
     edges_free(&edges);
     text_free(&bytes);
     return finish_loading(solver, path, code);
+}
+
+shoal_code load_network(shoal_solver *solver, const char *path) { return load_links(solver, path, false); }
+
+shoal_code load_network_matrix(shoal_solver *solver, const char *path)
+{
+    return load_links(solver, path, true);
 }

@@ -19,6 +19,7 @@ shoal_code load_force_table(shoal_solver *solver, const char *param, const char 
 
 /* An edge list or a Matrix Market file. */
 shoal_code load_network(shoal_solver *solver, const char *path);
+shoal_code load_network_matrix(shoal_solver *solver, const char *path); /* a dense table of weights */
 
 /* `value` is FILE or FILE:NAME. The third reads FILE once, as both. */
 shoal_code load_schedule(shoal_solver *solver, const char *path);

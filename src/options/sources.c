@@ -87,8 +87,18 @@ static const struct {
 } GENERATORS[] = {{1, "complete:N"},  {2, "ring:N:K"}, {2, "grid:W:H"},
                   {2, "er:N:DEGREE"}, {2, "ba:N:M"},   {3, "ws:N:K:P"}};
 
+/* The file of "matrix:FILE", or NULL. */
+static const char *matrix_path(const char *value)
+{
+    static const char prefix[] = "matrix:";
+    return !strncmp(value, prefix, strlen(prefix)) && access(value, F_OK) != 0 ? value + strlen(prefix)
+                                                                               : NULL;
+}
+
 bool network_names_file(const char *value)
 {
+    if (matrix_path(value))
+        return true;
     Piece rest = piece_of(value);
     const Piece first = piece_take(&rest, ':');
     for (int i = 0; NETWORK_WORDS[i]; i++)
@@ -100,6 +110,10 @@ bool network_names_file(const char *value)
 
 shoal_code option_network(shoal_solver *solver, const char *value)
 {
+    const char *matrix = matrix_path(value);
+    if (matrix)
+        return *matrix ? load_network_matrix(solver, matrix)
+                       : FAIL(SHOAL_ERROR_USAGE, "expected matrix:FILE");
     if (network_names_file(value))
         return load_network(solver, value);
     Piece rest = piece_of(value), parts[3] = {{0}};

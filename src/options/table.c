@@ -144,7 +144,8 @@ static const Option OPTIONS[] = {
     {NAMED(REDUCTIONS, "stop-after", "EVENT:K", "low:2", "End a trajectory at its Kth event."),
      TEXT(option_stop_after, NULL)},
     {NAMED(REDUCTIONS, "summary", "NAME:STATS", "x:min,mean",
-           "Over each trajectory's time: any of min,max,mean,std,integral,argmin,argmax."),
+           "Over each trajectory's time: any of min,max,mean,std,integral,argmin,argmax. On a network, NAME "
+           "is a population figure, such as r_mean."),
      TEXT(option_summary, print_summaries)},
     {SINGLE(REDUCTIONS, "from", "T", "0.5",
             "Summaries, counts and records of events ignore the time before T."),
@@ -157,10 +158,14 @@ static const Option OPTIONS[] = {
          "Over the repeats of each point: a state, an observable, t_end, misfit, EVENT_count or NAME_STAT."),
      TEXT(option_histogram, print_histograms)},
 
-    {SINGLE("Agents", "network", "NETWORK", "ws:8:2:0.5",
-            "A file of edges, or complete:N, ring:N:K, grid:W:H, er:N:DEGREE, ba:N:M or ws:N:K:P."),
+    {SINGLE(
+         "Agents", "network", "NETWORK", "ws:8:2:0.5",
+         "A file of edges, matrix:FILE, or complete:N, ring:N:K, grid:W:H, er:N:DEGREE, ba:N:M or ws:N:K:P."),
      TEXT(option_network, print_network), .names_file = network_names_file, .stage = STAGE_NETWORK,
      .traits.inherited = true},
+    {SINGLE("Agents", "directed", NULL, NULL,
+            "A link in the file of --network goes one way: from source to target, or from row to column."),
+     SCALAR(SWITCH, directed, NULL), .set_switch = shoal_solver_set_directed, .stage = STAGE_DIRECTION},
     {SINGLE("Agents", "exchange-every", "DT", "0.25", "The time between exchanges."),
      REAL(exchange_every, shoal_solver_set_exchange_every), .traits.inherited = true},
     {SINGLE("Agents", "agent-table", "FILE", "w\n1\n2\n3\n4\n", "One row of values for each agent."),

@@ -8,7 +8,8 @@
 /* shoal_solver_set_options applies options in ascending stages, from the general to the particular. A value
  * that names a whole array moves its option to STAGE_ARRAYS, so that tables and elements override it. */
 typedef enum Stage {
-    STAGE_CONTINUE = -5,
+    STAGE_CONTINUE = -6,
+    STAGE_DIRECTION,
     STAGE_NETWORK,
     STAGE_ARRAYS,
     STAGE_COLUMNS,

@@ -195,21 +195,33 @@ PRINTER(print_events)
     }
 }
 
+/* Ends the line. */
+static void put_statistics(Text *out, unsigned statistics)
+{
+    for (unsigned bit = 1; bit <= statistics; bit *= 2)
+        if (statistics & bit)
+            text_printf(out, "%s%c", statistic_name((shoal_statistic)bit),
+                        2 * bit <= statistics ? ',' : '\n');
+}
+
 static void describe_reducings(const shoal_model *model, const char *option, const Reducing *list,
                                int64_t count, Text *out)
 {
     for (int64_t i = 0; i < count; i++) {
         text_printf(out, "%s %s:", option, model_component_label(model, list[i].component));
-        for (unsigned bit = 1; bit <= list[i].statistics; bit *= 2)
-            if (list[i].statistics & bit)
-                text_printf(out, "%s%c", statistic_name((shoal_statistic)bit),
-                            2 * bit <= list[i].statistics ? ',' : '\n');
+        put_statistics(out, list[i].statistics);
     }
 }
 
 PRINTER(print_summaries)
 {
     describe_reducings(settings->model, "summary", settings->summaries, settings->summary_count, out);
+    for (int64_t i = 0; i < settings->figure_summary_count; i++) {
+        const FigureSummary *summary = &settings->figure_summaries[i];
+        text_printf(out, "summary %s_%s:", model_component_label(settings->model, summary->component),
+                    statistic_name(summary->figure));
+        put_statistics(out, summary->statistics);
+    }
 }
 
 PRINTER(print_populations)

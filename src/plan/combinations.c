@@ -127,7 +127,10 @@ static shoal_code check_network(const Plan *plan)
         return REFUSE(
             "a model with events cannot run on a network: one agent's event has no meaning for the others");
     if (settings->summary_count)
-        return REFUSE("--summary cannot run on a network; use --population");
+        return REFUSE("--summary cannot run on a network, except of a population figure, as in --population "
+                      "%s:mean --summary %s_mean:max",
+                      model_component_label(settings->model, settings->summaries[0].component),
+                      model_component_label(settings->model, settings->summaries[0].component));
     if (settings->warp_agreement)
         return REFUSE("--warp-agreement cannot run on a network, where each agent has steps of its own");
     return SHOAL_OK;
@@ -138,10 +141,12 @@ shoal_code plan_combinations(const Plan *plan)
     const Settings *settings = plan->settings;
     if (settings->backend == SHOAL_CPU && settings->device >= 0)
         return REFUSE("--device chooses a GPU, but the back end is cpu");
-    if (!isnan(settings->from) && !settings->summary_count &&
+    if (!isnan(settings->from) && !settings->summary_count && !settings->figure_summary_count &&
         !shoal_model_count(settings->model, SHOAL_EVENT))
         return REFUSE("--from governs summaries and events, and this run has neither; to skip early saves, "
                       "use --save-at");
+    if (settings->direction_unused)
+        return REFUSE("--directed says how to read the file of --network, and none was read after it");
     if (settings->schedule && !plan->view.method)
         return REFUSE("--schedule needs a model with `rhs` or noise, and this one only exchanges");
     if (plan->view.agents && (settings->schedule || settings->observations))

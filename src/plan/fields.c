@@ -1,4 +1,5 @@
 /* The arrays that a run makes for each trajectory. */
+#include "integrators/abi/instants.h"
 #include "plan/stages.h"
 
 typedef struct Axis {
@@ -149,6 +150,45 @@ static shoal_code add_reductions(Plan *plan, const char *group, const Reducing *
     return SHOAL_OK;
 }
 
+int plan_figure_field(const Plan *plan, int64_t component, shoal_statistic figure)
+{
+    for (int i = 0; i < plan->view.population_count; i++)
+        if (plan->view.populations[i].component == component && plan->view.populations[i].statistic == figure)
+            return plan->population_fields + i;
+    return -1;
+}
+
+static shoal_code add_figure_summary(Plan *plan, const FigureSummary *summary)
+{
+    const char *label = model_component_label(plan->view.model, summary->component),
+               *figure = statistic_name(summary->figure);
+    if (plan_figure_field(plan, summary->component, summary->figure) < 0)
+        return REFUSE("--summary %s_%s is of a population figure, so it needs --population %s:%s", label,
+                      figure, label, figure);
+    if (plan->view.time_count - plan->first_summarised < 2)
+        return REFUSE("--summary %s_%s sees only the save times, and needs at least two%s; give --save N",
+                      label, figure, plan->first_summarised > 0 ? " from --from on" : "");
+    for (unsigned statistic = SHOAL_MIN; statistic <= summary->statistics; statistic *= 2)
+        if (summary->statistics & statistic)
+            TRY(add_field(plan,
+                          arena_printf(&plan->arena, "/summary/%s_%s_%s", label, figure,
+                                       statistic_name((shoal_statistic)statistic)),
+                          SHOAL_DOUBLE, no_axis, no_axis));
+    return SHOAL_OK;
+}
+
+/* A network has no other summaries, so these have their room among the fields. */
+static shoal_code add_figure_summaries(Plan *plan)
+{
+    while (plan->settings->figure_summary_count > 0 && plan->first_summarised < plan->view.time_count &&
+           !has_reached(plan->view.t0, plan->launch.saves[plan->first_summarised], plan->launch.from))
+        plan->first_summarised++;
+    plan->figure_summary_fields = plan->field_count;
+    for (int64_t i = 0; i < plan->settings->figure_summary_count; i++)
+        TRY(add_figure_summary(plan, &plan->settings->figure_summaries[i]));
+    return SHOAL_OK;
+}
+
 /* Each is shaped like the field that it differentiates. */
 static shoal_code add_derivatives(Plan *plan)
 {
@@ -205,5 +245,6 @@ shoal_code plan_fields(Plan *plan)
     plan->population_fields = plan->field_count;
     TRY(add_reductions(plan, "population", settings->populations, settings->population_count, time,
                        &view->populations, &view->population_count));
+    TRY(add_figure_summaries(plan));
     return add_derivatives(plan);
 }

@@ -7,8 +7,8 @@
 #include "integrators/abi/launch.h"
 #include "settings/settings.h"
 
-/* Per-trajectory arrays. These come first, in this order; events, summaries, population figures and
- * derivatives follow. */
+/* Per-trajectory arrays. These come first, in this order; events, summaries, population figures, their
+ * summaries and derivatives follow. */
 enum {
     FIELD_STATE,
     FIELD_STATE_END,
@@ -72,11 +72,12 @@ typedef struct Plan {
 
     Field fields[MAX_FIELDS];
     int field_count;
-    int event_fields;      /* those of event e begin at event_fields + EVENT_FIELDS * e */
-    int summary_fields;    /* one for each of view.summaries */
-    int population_fields; /* one for each of view.populations */
-    int derivative_fields; /* DERIVATIVE_KINDS for each of view.sensitivities */
-    Place *places;         /* for each component; width 0 if it is not saved */
+    int event_fields;          /* those of event e begin at event_fields + EVENT_FIELDS * e */
+    int summary_fields;        /* one for each of view.summaries */
+    int population_fields;     /* one for each of view.populations */
+    int figure_summary_fields; /* one for each statistic of each of the settings' figure_summaries */
+    int derivative_fields;     /* DERIVATIVE_KINDS for each of view.sensitivities */
+    Place *places;             /* for each component; width 0 if it is not saved */
 
     int64_t batch_alignment; /* batches and shards begin at multiples of this */
 
@@ -94,6 +95,7 @@ typedef struct Plan {
     int64_t segments;        /* at most this many stops, knots, actions and exchanges */
 
     IndexList coupled, totals; /* the parameter of each member of Coupling, and of Totals */
+    int64_t first_summarised;  /* the first save time that summaries of population figures see */
     Incoming incoming;         /* of a coupled run */
 } Plan;
 
@@ -115,6 +117,9 @@ static inline int64_t plan_point_count(const Plan *plan, int64_t first, int64_t 
 {
     return count > 0 ? (first + count - 1) / plan->view.repeats - first / plan->view.repeats + 1 : 0;
 }
+
+/* The field of a population figure, or -1 if the run does not make it. */
+int plan_figure_field(const Plan *plan, int64_t component, shoal_statistic figure);
 
 /* Lists the incoming links of the settings' network, which is SHOAL_NETWORK_GIVEN. */
 shoal_code transpose_links(const Settings *settings, Arena *arena, Incoming *incoming);

@@ -115,6 +115,7 @@ shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_n
         settings->network_block = block;
         settings->network_capacity = bytes;
     }
+    settings->direction_unused = settings->directed && copy.kind != SHOAL_NETWORK_GIVEN;
     settings_edit(solver)->network = copy;
     return network == &none ? SHOAL_OK : settings_mark_set(settings, offsetof(Settings, network));
 }
@@ -122,6 +123,14 @@ shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_n
 shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *network)
 {
     return shoal_solver_set_weighted_network(solver, network, NULL, NULL);
+}
+
+shoal_code shoal_solver_set_directed(shoal_solver *solver, bool on)
+{
+    TRY(check_solver(solver));
+    Settings *settings = settings_of(solver);
+    settings->direction_unused = on && (settings->direction_unused || !settings->directed);
+    return STORE(solver, directed, on);
 }
 
 shoal_code shoal_solver_set_exchange_every(shoal_solver *solver, double interval)

@@ -1,6 +1,7 @@
 /* What is recorded of events, and what is reduced over time, agents and repeats. */
 #include "settings/setters.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,44 @@ static shoal_code set_reducing(shoal_solver *solver, const char *what, Reducing 
     return SHOAL_OK;
 }
 
+/* Reads a name such as r_mean, unless the model has that name itself. */
+static bool names_figure(const shoal_model *model, const char *name, Span *span, shoal_statistic *figure)
+{
+    char member[256];
+    const char *suffix = name ? strrchr(name, '_') : NULL;
+    if (!suffix || suffix - name >= (ptrdiff_t)sizeof member ||
+        model_lookup(model, STATES | OBSERVABLES, name, span))
+        return false;
+    (void)snprintf(member, sizeof member, "%.*s", (int)(suffix - name), name);
+    for (*figure = SHOAL_MIN; *figure <= SHOAL_GINI; *figure *= 2)
+        if (!strcmp(suffix + 1, statistic_name(*figure)))
+            return model_lookup(model, STATES | OBSERVABLES, member, span);
+    return false;
+}
+
+static shoal_code set_figure_summary(Settings *settings, Span span, shoal_statistic figure,
+                                     unsigned statistics)
+{
+    const int64_t first =
+        span.first + (span.group == SHOAL_STATE ? 0 : shoal_model_count(settings->model, SHOAL_STATE));
+    FigureSummary list[SHOAL_MAX_REDUCTIONS];
+    int64_t count = 0, total = span.count * __builtin_popcount(statistics);
+    for (int64_t i = 0; i < settings->figure_summary_count; i++) {
+        const FigureSummary old = settings->figure_summaries[i];
+        if (old.figure != figure || old.component < first || old.component >= first + span.count) {
+            list[count++] = old;
+            total += __builtin_popcount(old.statistics);
+        }
+    }
+    TRY(check_range("the number of summaries", total, 0, SHOAL_MAX_REDUCTIONS));
+    for (int64_t i = 0; statistics && i < span.count; i++)
+        list[count++] = (FigureSummary){first + i, figure, statistics};
+    memcpy(settings->figure_summaries, list, (size_t)count * sizeof *list);
+    settings->figure_summary_count = count;
+    settings->planned = false;
+    return SHOAL_OK;
+}
+
 shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsigned statistics)
 {
     TRY(check_solver(solver));
@@ -77,6 +116,10 @@ shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsi
         return FAIL(SHOAL_ERROR_USAGE,
                     "a summary over time is one of min, max, mean, std, integral, argmin and argmax");
     Settings *settings = settings_of(solver);
+    Span span;
+    shoal_statistic figure = SHOAL_MIN;
+    if (names_figure(settings->model, name, &span, &figure))
+        return set_figure_summary(settings, span, figure, statistics);
     return set_reducing(solver, "the number of summaries", settings->summaries, &settings->summary_count,
                         name, statistics);
 }

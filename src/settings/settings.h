@@ -49,6 +49,13 @@ typedef struct Reducing {
     unsigned statistics;
 } Reducing;
 
+/* Statistics over the save times of one population figure. */
+typedef struct FigureSummary {
+    int64_t component;
+    shoal_statistic figure;
+    unsigned statistics;
+} FigureSummary;
+
 typedef struct Binning {
     char *name; /* resolved by the plan, since it may name a summary that is set later */
     double low, high;
@@ -149,9 +156,13 @@ typedef struct Settings {
         *self_weights; /* as shoal_solver_set_weighted_network has them; in that block too */
     void *network_block;
     size_t network_capacity;
+    bool directed;         /* of the files to be read */
+    bool direction_unused; /* no network with links of its own has been given since that was set */
     double exchange_every; /* 0 if not set */
     Reducing populations[SHOAL_MAX_REDUCTIONS];
     int64_t population_count;
+    FigureSummary figure_summaries[SHOAL_MAX_REDUCTIONS];
+    int64_t figure_summary_count;
 
     uint8_t was_set[2048]; /* a bit for each offset in this struct; keep it last */
 } Settings;

@@ -57,6 +57,8 @@ shoal_code series_figures(Plan *plan, Series figures[MAX_FIGURES], int *count)
     for (int i = 0; i < view->population_count; i++)
         figures[(*count)++] =
             series_of_field(plan, plan->population_fields + i, last_part(view->populations[i].path));
+    for (int field = plan->figure_summary_fields; field < plan->derivative_fields; field++)
+        figures[(*count)++] = series_of_field(plan, field, last_part(plan->fields[field].array.path));
     return SHOAL_OK;
 }
 

@@ -373,7 +373,8 @@ TEST(every_option_survives_an_archive)
 {
     const Option *option = NULL;
     for (int64_t i = 0; (option = option_at(i)); i++) {
-        if (option->stage == STAGE_COLUMNS) /* it only says how a file is read */
+        if (option->stage == STAGE_COLUMNS ||
+            option->stage == STAGE_DIRECTION) /* they only say how a file is read */
             continue;
         Run run = open_with_example(option);
         shoal_solver *copy = NULL;
