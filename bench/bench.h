@@ -21,6 +21,7 @@ typedef struct Problem {
     const char *model;   /* a built-in model, or a file NAME.c that the build puts beside the peers */
     bool published;      /* the file is in the folder that --models names, and is skipped without it */
     const char *options; /* of `shoal run`, separated by spaces, without the ensemble and the tolerances */
+    const char *network; /* if not NULL, a generator, for the Oscillators below */
     int64_t count;       /* trajectories */
     const char *param;   /* what varies; NULL if the trajectories are repeats of what `options` describe */
     double low, high;
@@ -180,7 +181,21 @@ double member_value(const Problem *problem, int64_t index);
 double *ensemble_values(const Curve *curve); /* `param` of each trajectory; the caller frees */
 void attach_references(void);
 
+/* oscillators.c */
+/* The frequencies are standard normal, and the phases uniform. Each direction of a link has its own weight,
+ * between 0.5 and 1.5 over the mean degree. A complete network has no arrays of links. */
+typedef struct Oscillators {
+    shoal_network network;
+    int64_t links;
+    double *weights, *omega, *theta;
+} Oscillators;
+Oscillators oscillators_open(const Problem *problem);
+void oscillators_close(Oscillators *all);
+void oscillators_give(const Problem *problem, shoal_solver *solver);
+void oscillators_slope(const Oscillators *all, double gain, const double *theta, double *slope);
+
 /* hooks.c */
+void solve_oscillators(const Problem *problem, const Oscillators *all, double gain, double *theta);
 /* Integrates from 0 to the problem's end, from `state` and from `params` before `prepare`. */
 void solve_hooks(const Problem *problem, const shoal_model *model, double *params, double *state);
 
@@ -206,6 +221,7 @@ void *module_symbol(const char *module, const char *name);
 void run_module(Curve *curve); /* traces the module's peer_solve */
 
 /* scripts.c */
+void run_script(Curve *curve);
 void script_start(Curve *curve);
 void script_await(Curve *curve);
 void script_stop(const Curve *curve);

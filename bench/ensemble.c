@@ -16,7 +16,10 @@ enum { QUICK_THINNING = 16, QUICK_SAMPLES = 64, MAX_THREADS = 64 };
 void curve_init(Curve *curve, const Workload *workload, const Entry *entry)
 {
     const Problem *problem = entry->problem;
-    const int samples = bench->quick ? QUICK_SAMPLES : problem->samples ? problem->samples : MAX_SAMPLES;
+    const int samples = problem->samples && (!bench->quick || problem->samples < QUICK_SAMPLES)
+                            ? problem->samples
+                        : bench->quick ? QUICK_SAMPLES
+                                       : MAX_SAMPLES;
     *curve = (Curve){.workload = workload, .entry = entry, .thinning = entry->thinning ? entry->thinning : 1};
     if (bench->quick && problem->count / curve->thinning / QUICK_THINNING >= samples)
         curve->thinning *= QUICK_THINNING;
@@ -57,6 +60,7 @@ double *ensemble_values(const Curve *curve)
 typedef struct Solving {
     const Curve *curve;
     const shoal_model *model;
+    Oscillators oscillators;
     atomic_int next;
     double *params, *states; /* of each sample */
 } Solving;
@@ -68,9 +72,11 @@ static void *solve_samples(void *argument)
     const Problem *problem = curve->entry->problem;
     for (int64_t i = solving->next++; i < curve->samples; i = solving->next++) {
         double *state = solving->states + i * curve->dim;
+        const double value = member_value(problem, i * (problem->count / curve->samples));
         if (problem->system)
-            reference_solve(problem->system, member_value(problem, i * (problem->count / curve->samples)),
-                            problem->t1, state);
+            reference_solve(problem->system, value, problem->t1, state);
+        else if (problem->network)
+            solve_oscillators(problem, &solving->oscillators, value, state);
         else
             solve_hooks(problem, solving->model, solving->params + i * SHOAL_MAX_PARAMS, state);
     }
@@ -91,6 +97,14 @@ static void read_starts(Curve *curve, Solving *solving)
                                      NULL));
 }
 
+static void read_oscillators(Curve *curve, Solving *solving)
+{
+    solving->oscillators = oscillators_open(curve->entry->problem);
+    curve->dim = (int)solving->oscillators.network.agents;
+    if (curve->dim > MAX_SAMPLES * MAX_DIM / curve->samples)
+        fail("the sample has more than %d states", MAX_SAMPLES * MAX_DIM);
+}
+
 /* This is a process of its own, so that a model that does not load fails only its entries. */
 __attribute__((noreturn)) static void solve_reference(Curve *curve, double *states)
 {
@@ -100,6 +114,8 @@ __attribute__((noreturn)) static void solve_reference(Curve *curve, double *stat
     fail_into(curve, false);
     if (curve->entry->problem->system)
         curve->dim = system_dim(curve->entry->problem->system);
+    else if (curve->entry->problem->network)
+        read_oscillators(curve, &solving);
     else
         read_starts(curve, &solving);
     while (started < bench->threads - 1 && started < MAX_THREADS &&

@@ -16,13 +16,17 @@ typedef struct Equations {
     const shoal_hooks *hooks;
     const double *params;
     double t1, rtol, atol;
+    const Oscillators *oscillators; /* if not NULL, these are solved, and `params` is their gain */
 } Equations;
 
 static int rhs(double t, N_Vector y, N_Vector slope, void *data)
 {
     const Equations *equations = data;
     memset(NV_DATA_S(slope), 0, (size_t)NV_LENGTH_S(slope) * sizeof(double));
-    equations->hooks->rhs(t, NV_DATA_S(y), equations->params, NV_DATA_S(slope));
+    if (equations->oscillators)
+        oscillators_slope(equations->oscillators, *equations->params, NV_DATA_S(y), NV_DATA_S(slope));
+    else
+        equations->hooks->rhs(t, NV_DATA_S(y), equations->params, NV_DATA_S(slope));
     return 0;
 }
 
@@ -56,18 +60,30 @@ static bool solve_stiff(Equations *equations, N_Vector y, SUNContext context)
     return !failed;
 }
 
-void solve_hooks(const Problem *problem, const shoal_model *model, double *params, double *state)
+static void solve(Equations *equations, bool stiff, int64_t dim, double *state)
 {
-    const double rtol = problem->reference_rtol;
-    Equations equations = {shoal_model_hooks(model), params, problem->t1, rtol, rtol * problem->scale};
     SUNContext context = NULL;
-    if (equations.hooks->prepare)
-        equations.hooks->prepare(params);
     N_Vector y = SUNContext_Create(NO_COMMUNICATOR, &context)
                      ? NULL
-                     : N_VMake_Serial((sunindextype)shoal_model_count(model, SHOAL_STATE), state, context);
-    if (!y || !(problem->stiff ? solve_stiff : solve_explicit)(&equations, y, context))
+                     : N_VMake_Serial((sunindextype)dim, state, context);
+    if (!y || !(stiff ? solve_stiff : solve_explicit)(equations, y, context))
         fail("SUNDIALS could not solve the reference");
     N_VDestroy(y);
     SUNContext_Free(&context);
+}
+
+void solve_hooks(const Problem *problem, const shoal_model *model, double *params, double *state)
+{
+    const double rtol = problem->reference_rtol;
+    Equations equations = {shoal_model_hooks(model), params, problem->t1, rtol, rtol * problem->scale, NULL};
+    if (equations.hooks->prepare)
+        equations.hooks->prepare(params);
+    solve(&equations, problem->stiff, shoal_model_count(model, SHOAL_STATE), state);
+}
+
+void solve_oscillators(const Problem *problem, const Oscillators *all, double gain, double *theta)
+{
+    Equations equations = {NULL, &gain, problem->t1, problem->reference_rtol, problem->reference_rtol, all};
+    memcpy(theta, all->theta, (size_t)all->network.agents * sizeof *theta);
+    solve(&equations, false, all->network.agents, theta);
 }

@@ -67,6 +67,8 @@ Session session_open(const Curve *curve)
         check(shoal_solver_set_max_steps(session.solver, entry->problem->max_attempts));
     if (times_kernels(entry))
         check(shoal_solver_set_batch(session.solver, curve->count));
+    if (entry->problem->network)
+        oscillators_give(entry->problem, session.solver);
     set_ensemble(session.solver, curve);
     apply_options(session.solver, entry->problem->options);
     if (!entry->peer->script) /* a script's options are its own */
@@ -90,7 +92,7 @@ typedef struct Running {
 static int take_sample(const shoal_results *batch, void *user)
 {
     const Running *running = user;
-    const int64_t every = running->job->every, dim = shoal_model_count(running->session.model, SHOAL_STATE);
+    const int64_t every = running->job->every, dim = running->curve->dim;
     if (!running->curve->reference || !batch->state_end)
         return 0;
     for (int64_t i = (batch->first + every - 1) / every;

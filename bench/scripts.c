@@ -28,6 +28,38 @@ static int worker_count(const Entry *entry)
     return entry->peer->per_tolerance ? entry->digits[1] - entry->digits[0] + 1 : 1;
 }
 
+static void transfer(bool sending, int socket, void *data, int64_t doubles)
+{
+    char *next = data, *end = next + doubles * (int64_t)sizeof(double);
+    while (next < end) {
+        const ssize_t moved = sending ? send(socket, next, (size_t)(end - next), MSG_NOSIGNAL)
+                                      : recv(socket, next, (size_t)(end - next), 0);
+        if (moved <= 0)
+            fail("its script stopped");
+        next += moved;
+    }
+}
+
+static void send_network(const Problem *problem, int socket)
+{
+    Oscillators all = oscillators_open(problem);
+    double sizes[] = {(double)all.network.agents, (double)all.links};
+    double *ends = allocate(2 * all.links, sizeof *ends);
+    for (int64_t from = 0; from < all.network.agents; from++) {
+        for (int64_t k = all.network.offsets[from]; k < all.network.offsets[from + 1]; k++) {
+            ends[k] = (double)from;
+            ends[all.links + k] = all.network.neighbours[k];
+        }
+    }
+    transfer(true, socket, sizes, LENGTH(sizes));
+    transfer(true, socket, all.omega, all.network.agents);
+    transfer(true, socket, all.theta, all.network.agents);
+    transfer(true, socket, ends, 2 * all.links);
+    transfer(true, socket, all.weights, all.links);
+    free(ends);
+    oscillators_close(&all);
+}
+
 static void start_worker(Curve *curve, int index)
 {
     struct Worker *worker = &workers[curve - bench->curves][index];
@@ -60,6 +92,8 @@ static void start_worker(Curve *curve, int index)
     close(ends[1]);
     worker->socket = ends[0];
     worker->deadline = seconds_now() + COMPILE_PATIENCE * (double)bench->patience;
+    if (problem->network && worker->pid > 0)
+        send_network(problem, worker->socket);
 }
 
 void script_start(Curve *curve)
@@ -111,18 +145,6 @@ void script_stop(const Curve *curve)
     }
 }
 
-static void transfer(bool sending, int socket, void *data, int64_t doubles)
-{
-    char *next = data, *end = next + doubles * (int64_t)sizeof(double);
-    while (next < end) {
-        const ssize_t moved = sending ? send(socket, next, (size_t)(end - next), MSG_NOSIGNAL)
-                                      : recv(socket, next, (size_t)(end - next), 0);
-        if (moved <= 0)
-            fail("its script stopped");
-        next += moved;
-    }
-}
-
 static void attempt_script(void *context, const Job *job, Outcome *outcome)
 {
     const Curve *curve = context;
@@ -138,7 +160,7 @@ static void attempt_script(void *context, const Job *job, Outcome *outcome)
     outcome->failures = (int64_t)answer[2];
 }
 
-static void run_script(Curve *curve) { trace(curve, attempt_script, curve); }
+void run_script(Curve *curve) { trace(curve, attempt_script, curve); }
 
 const Peer diffrax = {"diffrax", SHOAL_GPU, run_script, .script = "diffrax_peer"};
 const Peer cubie = {"cubie", SHOAL_GPU, run_script, .script = "cubie_peer", .per_tolerance = true};

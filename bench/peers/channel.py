@@ -5,6 +5,8 @@ tolerances among the arguments are for a peer that must know them to compile.
 Each job is then t1, rtol, atol, the sample's stride and, for an ODE, COUNT parameters, all as doubles.
 The answer is the seconds, the attempted steps and the failed trajectories, each 0 if unknown, and then,
 for an ODE, the sampled end states.
+On a network, the peer first gets the numbers of agents and links, the frequencies and the starting phases,
+and the sources, targets and weights of the links.
 """
 
 import socket
@@ -35,6 +37,11 @@ def receive(count: int) -> Sequence[float]:
     if len(data) < 8 * count:
         sys.exit()
     return array("d", data)
+
+
+def receive_network() -> list[Sequence[float]]:
+    agents, links = map(int, receive(2))
+    return [receive(count) for count in (agents, agents, links, links, links)]
 
 
 def send(values: Iterable[float]) -> None:
