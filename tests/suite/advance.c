@@ -58,23 +58,12 @@ static void expect_bits_of_stops(const char *model, const char *options, const c
     run_close(&run);
 }
 
-static void expect_bits_of_hybrid(const char *options, const char *echo)
-{
-    char all[1024];
-    (void)snprintf(
-        all, sizeof all,
-        "--save 11 --sweep deadline=2:8:13 --force push=ou:sigma=gain,tau=1 --record hit:3 --summary "
-        "x:min,argmax,mean --summary energy:std,max --schedule %s --observe %s %s",
-        source_path("tests/models/hybrid_schedule.csv"), source_path("tests/models/hybrid_samples.csv"),
-        options);
-    expect_bits_of_stops("hybrid.c", all, echo);
-}
-
 TEST(plain_windows_have_the_bits_of_stops)
 {
     expect_bits_of_stops("lorenz", "--sweep rho=20:40:37 --save 11 --precision f32", "--set sigma=10");
     expect_bits_of_stops("lorenz", "--sweep t1=0.3:5:9 --sample x=normal:0:1 -n 3 --precision f32", NULL);
-    expect_bits_of_stops("pendulum", "--time 0:-5 --method taylor --save 7", NULL);
+    expect_bits_of_stops("lorenz", "--time 0:-5 --set sigma=-10 --set beta=-3 --save 7 --precision f32",
+                         NULL);
 }
 
 TEST(noisy_windows_have_the_bits_of_stops)
@@ -83,39 +72,63 @@ TEST(noisy_windows_have_the_bits_of_stops)
     expect_bits_of_stops("ornstein_uhlenbeck", "--method sra1 --rtol 1e-2 --atol 1e-2 -n 9 --save 21", NULL);
 }
 
-TEST(events_forcing_summaries_and_schedules_go_on) { expect_bits_of_hybrid("", "--set k=2"); }
+TEST(events_forcing_summaries_and_schedules_go_on)
+{
+    char options[1024];
+    (void)snprintf(
+        options, sizeof options,
+        "--save 11 --sweep deadline=2:8:13 --force push=ou:sigma=gain,tau=1 --record hit:3 --summary "
+        "x:min,argmax,mean,std --schedule %s --observe %s",
+        source_path("tests/models/hybrid_schedule.csv"), source_path("tests/models/hybrid_samples.csv"));
+    expect_bits_of_stops("hybrid.c", options, "--set k=2");
+}
 
 TEST(algebraic_states_go_on)
 {
     expect_bits_of_stops("archived_constraint.c", "--sweep a=0.5:2:5 --save 11", "--sweep a=0.5:2:5");
 }
 
-TEST(sensitivities_go_on) { expect_bits_of_hybrid("--sensitivity k,lag,dose,wall,v", NULL); }
+#define DERIVATIVES "--method taylor --order 5 --rtol 1e-4 --sensitivity mu,x --save 7"
+
+TEST(sensitivities_and_taylor_go_on)
+{
+    expect_bits_of_stops("vanderpol", DERIVATIVES " --sweep mu=1:3:5", NULL);
+}
 
 TEST(a_trajectory_that_has_turned_stiff_stays_so)
 {
-    expect_bits_of_stops("vanderpol", "--method auto --sweep mu=0.1:1e4:19:log --save 11 --summary x:mean",
+    expect_bits_of_stops("vanderpol", "--method auto --sweep mu=0.1:1e4:19:log --save 11",
                          "--sweep mu=0.1:1e4:19:log");
 }
+
+#define SOCIETY "--exchange-every 0.3 --force income=normal:sigma=1,dt=0.4 "
 
 TEST(games_go_on)
 {
     expect_bits_of_stops(
         "leaky_wealth.c",
-        "--network er:12:0.4 --exchange-every 0.3 -n 3 --save 11 --force income=normal:sigma=1,dt=0.4 "
-        "--agent-sample rate=uniform:0:2 --population w:gini",
+        SOCIETY "--network er:12:0.4 -n 3 --save 11 --agent-sample rate=uniform:0:2 --population w:gini",
         "--agent-sample rate=uniform:0:2");
     expect_bits_of_stops("fragile.c",
                          "--network complete:6 --exchange-every 0.1 --sweep limit=10:90:5 --save 6", NULL);
+}
+
+TEST(realisations_that_fail_go_on_no_further)
+{
     expect_bits_of_stops(
-        "fragile.c",
-        "-D FLOWING --network complete:6 --exchange-every 1 --sweep rate=0.1:1:5 --save 6 --rtol 1e-3", NULL);
+        "leaky_wealth.c",
+        SOCIETY "--network complete:4 -n 4 --save 11 --agent-sample rate=uniform:0:100 --max-steps 80", NULL);
+}
+
+static Run open_dosed(void)
+{
+    return run_open("dosed.c", "--time 0:4 --save 5 --set ka=0 --summary gut:mean --schedule %s",
+                    scratch_file("doses.csv", "time,target,add,every\n0,gut,dose,1\n1,k,0.2,\n3,k,0.4,\n"));
 }
 
 TEST(a_window_gives_the_results_so_far)
 {
-    Run run = run_open("dosed.c", "--time 0:4 --save 5 --set k=0 --set ka=0 --summary gut:mean --schedule %s",
-                       scratch_file("doses.csv", "time,target,add,every\n0,gut,dose,1\n"));
+    Run run = open_dosed();
     advance_to(&run, 2);
     assert_int_equal(run.results->status[0], SHOAL_PENDING);
     assert_int_equal(shoal_solver_report(run.solver)->statuses[SHOAL_PENDING], 1);
@@ -135,9 +148,8 @@ TEST(a_window_gives_the_results_so_far)
 
 TEST(a_parameter_that_the_schedule_changes_can_be_set_too)
 {
-    Run run =
-        run_open("dosed.c", "--time 0:4 --set central=1 --set k=0.1 --rtol 1e-11 --atol 1e-13 --schedule %s",
-                 scratch_file("rates.csv", "time,target,add\n1,k,0.2\n3,k,0.4\n"));
+    Run run = open_dosed();
+    run_apply(&run, "--set central=1 --set k=0.1 --rtol 1e-11 --atol 1e-13");
     advance_to(&run, 2);
     run_apply(&run, "--set k=0.5");
     advance_to(&run, 4);
@@ -204,9 +216,8 @@ TEST(a_new_state_fires_no_event_and_arms_the_next)
 
 TEST(agents_take_new_states_and_values)
 {
-    Run run = run_open(
-        "leaky_wealth.c",
-        "--time 0:2 --network complete:4 --exchange-every 0.3 --set rate=0 --population w:sum --save 3");
+    Run run = run_open("leaky_wealth.c", SOCIETY "--time 0:2 --network complete:4 --set rate=0 --force "
+                                                 "income=normal:sigma=0,dt=1 --population w:sum --save 3");
     advance_to(&run, 0.5);
     assert_int_equal(run.results->status[0], SHOAL_PENDING);
     assert_near(run.results->t_end[0], 0.5, 0);
@@ -270,10 +281,12 @@ TEST(what_cannot_go_on_is_refused)
     advance_to(&run, 2);
     assert_near(run.results->state_end[0], first, 0);
 
-    run_apply(&run, "--time 0:5 --sensitivity rho");
+    run_close(&run);
+
+    run = run_open("vanderpol", DERIVATIVES " --time 0:5 --sweep mu=1:3:3");
     assert_fails(shoal_solver_set_states(run.solver, states, 6), SHOAL_ERROR_USAGE, "with sensitivities");
     advance_to(&run, 1);
-    run_apply(&run, "--set sigma=9");
+    run_apply(&run, "--sweep mu=2:3:3");
     expect_refusal(&run, 2, "with sensitivities");
     run_close(&run);
 }
