@@ -196,6 +196,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "solver_get_axis": (c_int, Handle, c_int64, c_int64, c_int64, c_void_p),
     "solver_plan": (c_int, Handle, POINTER(POINTER(Plan))),
     "solver_run": (c_int, Handle, POINTER(POINTER(Results))),
+    "solver_advance": (c_int, Handle, c_double, POINTER(POINTER(Results))),
+    "solver_set_states": (c_int, Handle, c_void_p, c_int64),
     "solver_write": (c_int, Handle, c_char_p, c_int),
     "solver_report": (POINTER(Report), Handle),
     "archive_open": (c_int, c_char_p, Place),

@@ -57,16 +57,13 @@ class MemoryLayout(Layout):
         self.size = len(block)
         varying = [*scales["input"], *scales["agent_input"]]
         self._shaping = {"t1", *varying, *(name.partition("[")[0] for name in varying)}
-        self._ends_vary = "t1" in varying
         self._places = {name: _place(variable, start) for name, variable in self.variables.items()}
 
     def follow(self, changes: Changes) -> bool:
         """Takes in changes that keep every shape, as those of a loop do. False if a new layout is needed."""
-        if (
-            changes.other
-            or (changes.table and self._ends_vary)
-            or not self._shaping.isdisjoint(changes.values)
-        ):
+        if changes.other or not self._shaping.isdisjoint(changes.values):
+            return False
+        if "t1" in changes.columns or not self._shaping.issuperset(changes.columns):
             return False
         for name, values in changes.sweeps.items():
             dim = self.sweep_dims.get(name)

@@ -6,7 +6,7 @@ import ctypes
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,18 @@ class Changes:
     def __init__(self) -> None:
         self.values: list[str] = []  # the names that were given one value
         self.sweeps: dict[str, Any] = {}
-        self.table = False  # new numbers, under the same columns and ids
+        self.columns: list[str] = []  # those of a table that has only changed its numbers
         self.other = False
+
+
+class Table(NamedTuple):
+    columns: dict[str, Any]
+    ids: list[str]
+
+    @property
+    def form(self) -> object:
+        """All but its numbers."""
+        return [(name, len(values)) for name, values in self.columns.items()], self.ids
 
 
 class Settings:
@@ -33,7 +43,7 @@ class Settings:
     def __init__(self, handle: ctypes.c_void_p, model: Model) -> None:
         self.handle = handle
         self.labels = dict.fromkeys((*model.params, *model.states, "t1"))
-        self.table: tuple[tuple[str, ...], int, list[str] | None] | None = None  # columns, rows and ids
+        self.table_form: object = None  # None unless the table came from arrays
 
     def apply(self, keywords: Mapping[str, object]) -> Changes:
         values = keywords.get("set") if len(keywords) == 1 else None
@@ -93,29 +103,25 @@ class Settings:
             raise UsageError(f"'{name}' has {len(labels)} elements, but is given {len(values)} values")
         return list(zip(labels, values.tolist()))
 
-    def unset_table(self) -> None:
-        self.table = None
-        check(lib.solver_unset_table(self.handle))
+    def unset(self, name: str | None) -> None:
+        """None stands for the table."""
+        self.table_form = None
+        check(lib.solver_unset(self.handle, encode(name)) if name else lib.solver_unset_table(self.handle))
 
-    def set_table(self, table: object, assigned: set[str]) -> None:
+    def read_table(self, table: object) -> Table:
         given = self._split_arrays(_tables.columns_of(table, "table"))
         heading = next((name for name in given if name.lower() == "id"), None)
-        ids = _tables.cells_of(given[heading]) if heading else None
+        ids = _tables.cells_of(given[heading]) if heading else []
         columns = {
             name: doubles(given[name], f"the column '{name}'") for name in given if name in self.labels
         }
         if not columns:
             raise UsageError(f"no column of the table is a parameter, a state or t1; it has {list(given)}")
-        if ids and "" in ids:
+        if "" in ids:
             raise UsageError(f"table: the id of row {ids.index('')} is missing")
-        if twice := assigned & columns.keys():
-            raise UsageError(f"'{min(twice)}' is given twice: it is also a column of the table")
         if ignored := [name for name in given if name not in columns and name != heading]:
             warn(f"table: ignored the columns {ignored}, which name no parameter or state")
-        for name, values in columns.items():
-            check(lib.solver_set_column(self.handle, encode(name), values.ctypes.data, len(values)))
-        check(lib.solver_set_ids(self.handle, c_texts(ids or ()), len(ids or ())))
-        self.table = (tuple(columns), len(values), ids)
+        return Table(columns, ids)
 
 
 class _Call:
@@ -135,23 +141,30 @@ class _Call:
             self.changes.values.append(name)
             self.texts.append((option, f"{name}={float(value)!r}"))
             return
-        if option.name == "table":
-            self.changes.table = True
-            self.before.append(self.settings.unset_table)
-        elif option.name != "seed" and not (name and option.name in ("set", "sweep") and is_sequence(value)):
+        if option.name == "table" and _tables.is_table(value):
+            self._add_table(self.settings.read_table(value))
+            return
+        if option.name != "seed" and not (name and option.name in ("set", "sweep") and is_sequence(value)):
             self.changes.other = True
+        if option.name == "table" or (value is None and name and option.assigns):
+            self.before.append(partial(self.settings.unset, name))
+        elif value is None:
+            raise UsageError(f"None cannot remove {option.keyword}; give it a value, or make a new Solver")
         if value is None:
-            self._add_removal(option, name)
-        elif option.syntax is None:
+            return
+        if option.syntax is None:
             self._add_switch(option, value)
         elif not self._add_arrays(option, name, value):
             self.texts.append((option, option.text(self._with_files(option, name, value), name)))
 
-    def _add_removal(self, option: Option, name: str | None) -> None:
-        if name and option.assigns:
-            self.before.append(lambda: check(lib.solver_unset(self.handle, encode(name))))
-        elif option.name != "table":
-            raise UsageError(f"None cannot remove {option.keyword}; give it a value, or make a new Solver")
+    def _add_table(self, table: Table) -> None:
+        """One of the same form is only filled again, which is allowed between windows."""
+        if table.form == self.settings.table_form:
+            self.changes.columns += table.columns
+        else:
+            self.changes.other = True
+            self.before.append(partial(self.settings.unset, None))
+        self.after.append(partial(self._set_table, table))
 
     def _add_switch(self, option: Option, value: object) -> None:
         if not isinstance(value, (bool, np.bool_)):
@@ -174,8 +187,6 @@ class _Call:
             setter = lib.solver_set_stops if option.name == "stops" else lib.solver_set_save_times
             times = doubles(value, option.keyword)
             self.after.append(lambda: check(setter(self.handle, times.ctypes.data, len(times))))
-        elif option.name == "table" and _tables.is_table(value):
-            self.after.append(lambda: self.settings.set_table(value, self._assigned()))
         elif option.name == "network" and _networks.is_network(value):
             self.before.append(partial(_networks.set_network, self.handle, value))
         elif (
@@ -202,8 +213,15 @@ class _Call:
             return value
         return ":".join(["table"] * bool(name) + [str(part) for part in parts])
 
-    def _assigned(self) -> set[str]:
-        return {text.partition("=")[0] for option, text in self.texts if option.assigns}
+    def _set_table(self, table: Table) -> None:
+        assigned = {text.partition("=")[0] for option, text in self.texts if option.assigns}
+        if twice := assigned & table.columns.keys():
+            raise UsageError(f"'{min(twice)}' is given twice: it is also a column of the table")
+        for name, values in table.columns.items():
+            check(lib.solver_set_column(self.handle, encode(name), values.ctypes.data, len(values)))
+        if self.settings.table_form is None:
+            check(lib.solver_set_ids(self.handle, c_texts(table.ids), len(table.ids)))
+        self.settings.table_form = table.form
 
     def _set_sweep(self, name: str, values: Any) -> None:
         try:
@@ -221,7 +239,6 @@ class _Call:
         check(lib.solver_set_force(self.handle, encode(name), force))
 
     def commit(self) -> Changes:
-        table = self.settings.table
         for step in self.before:
             step()
         if self.texts:
@@ -230,5 +247,4 @@ class _Call:
             check(lib.solver_set_options(self.handle, names, values, len(self.texts)))
         for step in self.after:
             step()
-        self.changes.other |= self.changes.table and (not table or table != self.settings.table)
         return self.changes

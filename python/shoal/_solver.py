@@ -7,13 +7,14 @@ import os
 import threading
 import weakref
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _abi
 from ._errors import FailureWarning, UsageError, error_for, warn
-from ._library import check, encode, lib
+from ._library import check, doubles, encode, lib
 from ._memory import Blocks, MemoryLayout
 from ._model import Defines, Model, ModelLike
 from ._progress import Progress, Watch
@@ -109,12 +110,38 @@ class Solver:
         if overwrite or resume:
             raise UsageError("overwrite and resume are for an archive; name it with output=")
         with self._in_use:
-            return self._dataset_maker().make(*self._run_into_memory())
+            return self._dataset_maker().make(*self._into_memory(lib.solver_run))
 
     def run_arrays(self) -> dict[str, NDArray[Any]]:
         """Runs into memory, and gives the Dataset's variables as NumPy arrays. It needs no xarray."""
         with self._in_use:
-            return self._run_into_memory()[1]
+            return self._into_memory(lib.solver_run)[1]
+
+    def advance(self, until: float) -> xarray.Dataset:
+        """Takes the run on to the time `until`. Noise, step sizes and events carry on from the last call.
+
+        The Dataset is shaped like that of the whole run, with NaN for what lies ahead. Between calls, only
+        values and states may change. Setting `time`, or a whole run, makes the next call start again.
+        """
+        with self._in_use:
+            return self._dataset_maker().make(*self._into_memory(lib.solver_advance, float(until)))
+
+    def set_states(self, states: ArrayLike) -> None:
+        """Gives the next `advance` its states, shaped as `state_end`. A DataArray may be transposed."""
+        with self._in_use:
+            known = self._layout.variables.get("state_end") if self._layout else None
+            if hasattr(states, "dims"):
+                states = cast("xarray.DataArray", states).transpose(
+                    *(known.dims if known else (..., "state_component"))
+                )
+            shape, plan = np.shape(states), self._plan()
+            last = (*[plan.agents] * bool(plan.agents), len(self.model.states))
+            wrong = shape != known.shape if known else shape[-len(last) :] != last
+            if wrong and shape != (plan.count, *last):
+                expected = known.shape if known else (plan.count, *last)
+                raise UsageError(f"the states need the shape of state_end, {expected}, and not {shape}")
+            values = doubles(np.ravel(states), "the states")
+            check(lib.solver_set_states(self._handle, values.ctypes.data, len(values)))
 
     def write(self, output: str | os.PathLike[str], *, overwrite: bool = False, resume: bool = False) -> None:
         """Runs into an archive. `resume` finishes one that was interrupted."""
@@ -165,18 +192,18 @@ class Solver:
             self._datasets = Datasets()
         return self._datasets
 
-    def _run_into_memory(self) -> tuple[MemoryLayout, dict[str, NDArray[Any]]]:
+    def _into_memory(self, function: Any, *arguments: object) -> tuple[MemoryLayout, dict[str, NDArray[Any]]]:
         size, results = ctypes.c_int64(), ctypes.POINTER(_abi.Results)()
         check(lib.solver_get_result_bytes(self._handle, size))
         block, address = self._blocks.take(size.value)
         check(lib.solver_set_result_memory(self._handle, address, size))
-        self._perform(lib.solver_run, results)
+        self._perform(function, *arguments, results)
         if not self._layout or self._layout.size != size.value:
             self._layout = MemoryLayout(self._handle, self.model, results.contents, block, address)
         return self._layout, self._layout.views(block)
 
     def _perform(self, function: Any, *arguments: object) -> None:
-        self._watch.start(self._count)
+        self._watch.start(lambda: self._plan().count)
         try:
             code = function(self._handle, *arguments)
             error = error_for(code, lib.error_message()) if code else None
@@ -190,10 +217,10 @@ class Solver:
             advice = self._report.advice.decode(errors="replace").rstrip()
             warn(f"{failed} of {sum(statuses)} trajectories failed\n{advice}".rstrip(), FailureWarning)
 
-    def _count(self) -> int:
+    def _plan(self) -> Any:
         plan = ctypes.POINTER(_abi.Plan)()
         check(lib.solver_plan(self._handle, plan))
-        return int(plan.contents.count)
+        return plan.contents
 
 
 def _free(handle: ctypes.c_void_p, *borrowed: object) -> None:

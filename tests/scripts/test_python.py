@@ -338,6 +338,31 @@ def test_a_reused_solver_gives_what_a_new_one_does():
         xarray.testing.assert_identical(reused, new)
 
 
+def test_windows_give_the_bits_of_one_run_with_stops():
+    options = {"sweep": {"mu": [0, 1, 2]}, "n": 50, "dt": 0.1, "time": (0, 1), "save": 5, "stats": True, **ON}
+    whole = shoal.run("gbm", stops=[0.25, 0.6], **options)
+    solver = shoal.Solver("gbm", **options)
+    first, _, last = map(solver.advance, [0.25, 0.6, 1])
+    xarray.testing.assert_identical(last, whole)
+    xarray.testing.assert_identical(first.state, whole.state.where(whole.time <= 0.25))
+    assert (first.t_end == 0.25).all()
+
+
+def test_states_and_values_change_between_windows():
+    solver = shoal.Solver(DECAY, table={"rate": [1, 2, 3, 4]}, n=4, time=(0, 3), **ON)
+    solver.set_states(np.tile([0.4, 1, 2, 3], (16, 1)))
+    first = solver.advance(1).state_end
+    with pytest.raises(shoal.UsageError, match="shape of state_end"):
+        solver.set_states(first.values.reshape(4, 16))
+    solver.set_states((first / (1 + first.repeat)).T)
+    solver.set(table={"rate": [4, 3, 2, 1]})
+    second = solver.advance(2).state_end
+    assert abs(second * (1 + second.repeat) / [0.4 * np.exp(-5), 1, 2, 3] - 1).max() < 1e-4
+    with pytest.raises(shoal.UsageError):
+        solver.set(method="rk4", dt=0.1)
+        solver.advance(3)
+
+
 def test_each_dataset_and_array_is_its_own():
     solver = shoal.Solver("lorenz", sweep={"rho": [1, 2]}, time=(0, 1), **ON)
     first = solver.run()
