@@ -53,6 +53,8 @@ typedef struct Study {
     shoal_validation_options options;
     int64_t states, params, components, events;
     int64_t agents; /* 1 without a network */
+    bool coupled;
+    int64_t group; /* the agents that are integrated together: all if they are coupled, and otherwise 1 */
     double direction;
     double epsilon; /* the rounding error of the run's precision */
     Layout layout;
@@ -80,6 +82,9 @@ double study_clock(void);
 void study_keep_time(Study *study);
 
 static inline bool study_out_of_work(const Study *study) { return study->work > study->work_limit; }
+
+/* The states that are integrated together. */
+static inline int64_t study_size(const Study *study) { return study->group * study->states; }
 
 /* Whether the run chose its steps by a tolerance that SUNDIALS can be given too. */
 static inline bool study_has_tolerance(const Study *study)
@@ -142,8 +147,8 @@ typedef struct SampledTrajectory {
 
     shoal_status status;
     double t_end;
-    int64_t attempts;
-    double steps; /* of one agent; at least 1 */
+    int64_t attempts; /* of all agents */
+    double steps;     /* of one agent; at least 1 */
 
     /* The run's tolerance, widened by its rounding errors. Fixed steps have only the latter. */
     double rtol, *atol;

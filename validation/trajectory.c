@@ -56,8 +56,8 @@ static bool load_outcome(Study *study, SampledTrajectory *trajectory)
                           (long long)trajectory->index);
     trajectory->status = (shoal_status)status;
     trajectory->t_end = study_elapsed(study, trajectory->archived[study->layout.t_end]);
-    trajectory->attempts = (int64_t)fmin(*accepted + *rejected, 1e15);
-    trajectory->steps = fmax(1, *accepted / (double)study->agents);
+    trajectory->attempts = (int64_t)fmin((*accepted + *rejected) * (double)study->group, 1e15);
+    trajectory->steps = fmax(1, *accepted * (double)study->group / (double)study->agents);
     return true;
 }
 

@@ -55,7 +55,9 @@ static void name_reference(Report *report, const Study *study)
         APPEND(report->reference, ", with the same schedule");
     if (plan->sensitivity_count > 0)
         APPEND(report->reference, ", and its differences for the sensitivities");
-    if (plan->agents > 0)
+    if (study->coupled && plan->method)
+        APPEND(report->reference, " for all agents as one system");
+    if (plan->agents > 0 && (plan->exchanges > 0 || !study->coupled))
         APPEND(report->reference, "%sa serial loop for the games",
                plan->method ? " between exchanges, and " : "");
 }
@@ -161,8 +163,8 @@ static shoal_verdict decide(Report *report, const Study *study)
     if (report->reason[0] != '\0')
         return SHOAL_INCONCLUSIVE;
     APPEND(report->reason, "%lld of %lld trajectories %s", (long long)view->passed, sampled,
-           must_be_exact(study->plan) ? "equal the serial loop in every bit"
-                                      : "are as close to the reference as the run's settings can deliver");
+           must_be_exact(study) ? "equal the serial loop in every bit"
+                                : "are as close to the reference as the run's settings can deliver");
     if (view->failed > 0)
         APPEND(report->reason, "; the rest failed, in the run and in the reference");
     if (view->error_count > 0 && view->errors[0].share > SLIGHT)

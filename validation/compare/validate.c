@@ -61,6 +61,8 @@ static bool restore(Study *study, const shoal_model *model)
     study->components = study->states + shoal_model_count(model, SHOAL_OBSERVABLE);
     study->events = shoal_model_count(model, SHOAL_EVENT);
     study->agents = study->plan->agents > 0 ? study->plan->agents : 1;
+    study->coupled = study->plan->agents > 0 && (study->hooks->couple || study->hooks->total);
+    study->group = study->coupled ? study->agents : 1;
     study->direction = study->plan->t1 < study->plan->t0 ? -1 : 1;
     study->epsilon = study->plan->precision == SHOAL_F32 ? FLT_EPSILON : DBL_EPSILON;
     return trace(study, model) && restore_traced(study, model);

@@ -97,7 +97,7 @@ static Obstacle obstacle_at(const Comparison *comparison, int64_t i)
         MISSED_PULSE * comparison->amplification * comparison->reference.tolerances[i])
         return OBSTACLE_PULSE;
     if (comparison->verdict[i] == SHOAL_PASS)
-        return must_be_exact(study->plan) && i < study->layout.t_end && error_at(comparison, i) > 0
+        return must_be_exact(study) && i < study->layout.t_end && error_at(comparison, i) > 0
                    ? OBSTACLE_ROUNDING
                    : OBSTACLE_NONE;
     if (error_at(comparison, i) <= FREE_TOLERANCES * comparison->reference.tolerances[i])

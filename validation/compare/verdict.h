@@ -46,10 +46,12 @@ static inline shoal_path_error path_error_of(const shoal_comparison *value, doub
     return result;
 }
 
-/* A model that only exchanges must, in double precision, match the serial loop in every bit. */
-static inline bool must_be_exact(const shoal_plan *plan)
+/* A model that only exchanges must, in double precision, match the serial loop in every bit. Coupling has
+ * sums in an order of their own. */
+static inline bool must_be_exact(const Study *study)
 {
-    return !plan->method && plan->precision == SHOAL_F64 && !plan->fast;
+    const shoal_plan *plan = study->plan;
+    return !study->coupled && !plan->method && plan->precision == SHOAL_F64 && !plan->fast;
 }
 
 #endif

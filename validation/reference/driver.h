@@ -42,10 +42,11 @@ typedef struct Driver {
     double *states, *recent, *magnitudes;
     double low[MAX_COMPONENTS], high[MAX_COMPONENTS], sensitivity[MAX_COMPONENTS];
 
-    /* The selected agent. */
+    /* The selected agent, which is the first of its group except in a loop over that. */
     double t, *y;
-    double t_before, y_before[SHOAL_MAX_STATES]; /* where the latest advance began */
-    double t_restart;                            /* the latest from the archive */
+    double t_before, *y_before; /* where the latest advance began */
+    double *between;            /* room for the group's states */
+    double t_restart;           /* the latest from the archive */
     int64_t next_save, next_observation, next_checkpoint;
     int stalls;  /* advances in a row that moved nothing */
     bool jumped; /* a handler has just changed the state */

@@ -1,29 +1,42 @@
 /* The integrator for white noise: fixed steps along the run's own Brownian path. */
+#include "reference/coupling.h"
 #include "reference/integrator.h"
 
 #include <stdlib.h>
 
 /* Points of the path are fetched a window at a time. */
-enum { WINDOW = 256 };
+enum { WINDOW = 256, SPARES = 4 };
 
 typedef struct Stepper {
     Integrator integrator;
     System *system;
     double times[WINDOW];
-    int count, at; /* the state is at times[at] */
-    double y[SHOAL_MAX_STATES], before[SHOAL_MAX_STATES];
-    double w[]; /* WINDOW x noise */
+    int count, at;  /* the state is at times[at] */
+    int64_t noises; /* of the group */
+    Arena arena;
+    double *w;                                         /* WINDOW x noise */
+    double *fetched, *dw, *between;                    /* one agent's window; two rows of noise */
+    double *y, *before, *slope, *kick, *spare[SPARES]; /* each has the group's states */
 } Stepper;
 
-static bool fetch(System *system, const double *times, int count, double *w)
+static bool fetch(Stepper *stepper, const double *times, int count, double *w)
 {
+    const System *system = stepper->system;
     Study *study = system->study;
+    const int64_t noises = study->plan->noises;
     double absolute[WINDOW];
-    study->work += BROWNIAN_CALLS * (double)(count * study->plan->noises);
+    study->work += BROWNIAN_CALLS * (double)(count * stepper->noises);
     for (int i = 0; i < count; i++)
         absolute[i] = study_absolute(study, times[i]);
-    return study_check(study, shoal_solver_get_brownian(study->solver, system->trajectory->index,
-                                                        system->agent, absolute, count, w));
+    for (int64_t a = 0; a < study->group; a++) {
+        if (!study_check(study,
+                         shoal_solver_get_brownian(study->solver, system->trajectory->index,
+                                                   system->agent + a, absolute, count, stepper->fetched)))
+            return false;
+        for (int i = 0; i < count; i++)
+            copy(w + i * stepper->noises + a * noises, stepper->fetched + i * noises, noises);
+    }
+    return true;
 }
 
 /* The window holds `t`, then the multiples of the step after it, as far as the end of the segment. */
@@ -38,66 +51,67 @@ static bool open_window(Stepper *stepper, double t)
         t = t < system->end - 1e-6 * dt ? t : system->end;
         stepper->times[stepper->count] = t;
     }
-    return fetch(system, stepper->times, stepper->count, stepper->w);
+    return fetch(stepper, stepper->times, stepper->count, stepper->w);
 }
 
 /* Milstein's term for diagonal Ito noise, with a difference for the derivative. Its mean is zero, so it does
  * no harm where one state's noise depends on another. */
-static void add_milstein_term(System *system, double t, double h, const double *y, const double *dw,
-                              double *next)
+static void add_milstein_term(Stepper *stepper, double t, double h, double *next)
 {
-    const int64_t n = system->study->states;
-    double root[SHOAL_MAX_STATES], here[SHOAL_MAX_STATES], there[SHOAL_MAX_STATES], support[SHOAL_MAX_STATES];
+    System *system = stepper->system;
+    const int64_t n = study_size(system->study);
+    const double *y = stepper->before, *dw = stepper->dw;
+    double *root = stepper->spare[0], *here = stepper->spare[1], *there = stepper->spare[2],
+           *support = stepper->spare[3];
     fill(root, sqrt(h), n);
-    system_noise(system, t, y, root, here);
+    group_noise(system, t, y, root, here);
     for (int64_t i = 0; i < n; i++)
         support[i] = y[i] + here[i];
-    system_noise(system, t, support, root, there);
+    group_noise(system, t, support, root, there);
     for (int64_t i = 0; i < n; i++)
         next[i] += (there[i] - here[i]) * (dw[i] * dw[i] / h - 1) / 2;
 }
 
 /* Euler and Maruyama's step, then, unless `crude`, the trapezoidal rule for the drift, and the noise's next
  * term. */
-static void step(System *system, bool crude, double t, double h, const double *y, const double *dw,
-                 double *next)
+static void step(Stepper *stepper, bool crude, double t, double h, double *next)
 {
+    System *system = stepper->system;
     const Study *study = system->study;
     const bool stratonovich = study->plan->stratonovich;
-    double slope[SHOAL_MAX_STATES], restart_error[SHOAL_MAX_STATES];
-    double end_slope[SHOAL_MAX_STATES], end_kick[SHOAL_MAX_STATES];
-    system_slope(system, t, y, slope);
-    system_noise(system, t, y, dw, restart_error);
-    for (int64_t i = 0; i < study->states; i++)
-        next[i] = y[i] + h * slope[i] + restart_error[i];
+    const double *y = stepper->before, *dw = stepper->dw;
+    double *slope = stepper->slope, *kick = stepper->kick, *end_slope = stepper->spare[0],
+           *end_kick = stepper->spare[1];
+    group_slope(system, t, y, slope);
+    group_noise(system, t, y, dw, kick);
+    for (int64_t i = 0; i < study_size(study); i++)
+        next[i] = y[i] + h * slope[i] + kick[i];
     if (crude || h <= 0)
         return;
-    system_slope(system, t + h, next, end_slope);
+    group_slope(system, t + h, next, end_slope);
     if (stratonovich)
-        system_noise(system, t + h, next, dw, end_kick);
-    for (int64_t i = 0; i < study->states; i++)
-        next[i] +=
-            h * (end_slope[i] - slope[i]) / 2 + (stratonovich ? (end_kick[i] - restart_error[i]) / 2 : 0);
+        group_noise(system, t + h, next, dw, end_kick);
+    for (int64_t i = 0; i < study_size(study); i++)
+        next[i] += h * (end_slope[i] - slope[i]) / 2 + (stratonovich ? (end_kick[i] - kick[i]) / 2 : 0);
     if (!stratonovich && study->hooks->diffusion)
-        add_milstein_term(system, t, h, y, dw, next);
+        add_milstein_term(stepper, t, h, next);
 }
 
 /* From the point before the current one, to where the path has the values `w`. */
 static void step_from_before(Stepper *stepper, bool crude, double t, const double *w, double *y)
 {
-    const int64_t noises = stepper->system->study->plan->noises;
+    const int64_t noises = stepper->noises;
     const double from = stepper->times[stepper->at - 1];
-    double dw[SHOAL_MAX_STATES];
     for (int64_t j = 0; j < noises; j++)
-        dw[j] = w[j] - stepper->w[(stepper->at - 1) * noises + j];
-    step(stepper->system, crude, from, t - from, stepper->before, dw, y);
+        stepper->dw[j] = w[j] - stepper->w[(stepper->at - 1) * noises + j];
+    step(stepper, crude, from, t - from, y);
 }
 
 static bool start(Integrator *integrator, const double *y, bool after_jump)
 {
     (void)after_jump;
     Stepper *stepper = (Stepper *)integrator;
-    copy(stepper->y, y, stepper->system->study->states);
+    copy(stepper->y, y, study_size(stepper->system->study));
     return open_window(stepper, stepper->system->begin);
 }
 
@@ -109,11 +123,11 @@ static Advance advance(Integrator *integrator, double *t, double *y, int *crosse
     if (system_exhausted(stepper->system) ||
         (stepper->at + 1 == stepper->count && !open_window(stepper, stepper->times[stepper->at])))
         return BROKE_DOWN;
-    copy(stepper->before, stepper->y, study->states);
+    copy(stepper->before, stepper->y, study_size(study));
     *t = stepper->times[++stepper->at];
     step_from_before(stepper, stepper->system->scheme->stepping == STEP_MARUYAMA, *t,
-                     stepper->w + stepper->at * study->plan->noises, stepper->y);
-    copy(y, stepper->y, study->states);
+                     stepper->w + stepper->at * stepper->noises, stepper->y);
+    copy(y, stepper->y, study_size(study));
     return ADVANCED;
 }
 
@@ -121,20 +135,38 @@ static Advance advance(Integrator *integrator, double *t, double *y, int *crosse
 static void interpolate(Integrator *integrator, double t, double *y)
 {
     Stepper *stepper = (Stepper *)integrator;
-    double w[SHOAL_MAX_STATES];
-    if (fetch(stepper->system, &t, 1, w))
-        step_from_before(stepper, stepper->system->scheme->seed != 0, t, w, y);
+    if (fetch(stepper, &t, 1, stepper->between))
+        step_from_before(stepper, stepper->system->scheme->seed != 0, t, stepper->between, y);
 }
 
-static void destroy(Integrator *integrator) { free(integrator); }
+static void destroy(Integrator *integrator)
+{
+    arena_free(&((Stepper *)integrator)->arena);
+    free(integrator);
+}
 
 Integrator *noise_integrator(System *system)
 {
-    Stepper *stepper =
-        calloc(1, sizeof *stepper + WINDOW * (size_t)system->study->plan->noises * sizeof(double));
+    const Study *study = system->study;
+    Stepper *stepper = calloc(1, sizeof *stepper);
     if (!stepper)
         return NULL;
+    Arena *arena = &stepper->arena;
     stepper->integrator = (Integrator){start, advance, interpolate, NULL, destroy};
     stepper->system = system;
-    return &stepper->integrator;
+    stepper->noises = study->group * study->plan->noises;
+    stepper->w = arena_doubles(arena, WINDOW * stepper->noises);
+    stepper->fetched = arena_doubles(arena, WINDOW * study->plan->noises);
+    stepper->dw = arena_doubles(arena, stepper->noises);
+    stepper->between = arena_doubles(arena, stepper->noises);
+    stepper->y = arena_doubles(arena, study_size(study));
+    stepper->before = arena_doubles(arena, study_size(study));
+    stepper->slope = arena_doubles(arena, study_size(study));
+    stepper->kick = arena_doubles(arena, study_size(study));
+    for (int k = 0; k < SPARES; k++)
+        stepper->spare[k] = arena_doubles(arena, study_size(study));
+    if (!arena->failed)
+        return &stepper->integrator;
+    destroy(&stepper->integrator);
+    return NULL;
 }

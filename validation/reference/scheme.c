@@ -10,7 +10,8 @@ static int64_t most_work(const Study *study, const SampledTrajectory *trajectory
 static int64_t usual_work(const Study *study, const SampledTrajectory *trajectory)
 {
     const double games = (double)study->plan->exchanges * (double)study->agents;
-    const double steps = LEAST_STEPS / 2 + (double)(trajectory->attempts + trajectory->pulse_count) + games;
+    const double steps = LEAST_STEPS / 2 * (double)study->group +
+                         (double)(trajectory->attempts + trajectory->pulse_count) + games;
     const bool long_steps = study->plan->method && study->plan->method->order > 5;
     return (int64_t)fmin(CALLS_FOR_A_STEP * (long_steps ? 10 : 1) * steps,
                          (double)most_work(study, trajectory));
@@ -62,8 +63,8 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
         return attempt == 0;
     }
     /* Level 0 is for non-stiff problems, 1 for stiff ones, and 2 for those where roundoff makes 1 fail. */
-    const int level =
-        attempt + (plan->method->family == SHOAL_STIFF || trajectory->status == SHOAL_TOO_MANY_STEPS);
+    const int level = attempt + (plan->method->family == SHOAL_STIFF ||
+                                 (trajectory->status == SHOAL_TOO_MANY_STEPS && !study->coupled));
     const bool cvode = study->options.reference == SHOAL_CVODE;
     const double tightest = TIGHTEST_RTOL * (level == 0 ? 1 : cvode ? 10 : 100);
     const double wanted = plan->dt > 0 ? 0 : fmin(REFERENCE_SHARE * trajectory->rtol, LOOSEST_RTOL);
@@ -81,7 +82,7 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
     scheme->tightest_rtol = tightest * (level == 2 ? 100 : 1);
     if (study->algebraic && cvode && attempt == 0)
         scheme->stepping = STEP_IDA;
-    return level <= 2;
+    return level == 0 || (level <= 2 && study_size(study) <= SHOAL_MAX_STATES); /* the matrix is dense */
 }
 
 Scheme scheme_for_differences(const Scheme *reference)

@@ -1,6 +1,7 @@
 /* Integrates a trajectory from start to end. At one instant the order is: arrive, events, schedule, exchange,
  * save. */
 #include "reference/constraints.h"
+#include "reference/coupling.h"
 #include "reference/driver.h"
 
 enum { MOST_STALLS = 200 };
@@ -45,8 +46,46 @@ bool restart_from_archive(Driver *driver, int64_t index)
         const double sign = driver->seed && next_random(&driver->seed) % 2 ? 1 : -1;
         driver->y[i] = archived[i] + (archived[i] == rint(archived[i]) ? 0 : sign * errors[i]);
     }
-    driver->t_restart = driver->t;
+    if (driver->system.agent % driver->study->group == driver->study->group - 1)
+        driver->t_restart = driver->t;
     return true;
+}
+
+/* Without coupling the group is the selected agent, whose parameters then need not be found again. */
+static void select_member(Driver *driver, int64_t member)
+{
+    if (driver->study->coupled)
+        select_agent(driver, member);
+}
+
+/* Stores the group's next save. With `restart`, returns whether the archive's state has replaced the
+ * driver's. */
+static bool save_group(Driver *driver, double t, const double *y, bool restart)
+{
+    const Study *study = driver->study;
+    bool replaced = false;
+    coupling_update(&driver->system, t, y);
+    for (int64_t a = 0; a < study->group; a++) {
+        select_member(driver, a);
+        const int64_t index = row_save(study, driver->next_save, driver->system.agent);
+        store_values(driver, index, t, y + a * study->states, true);
+        replaced = (restart && restart_from_archive(driver, index)) || replaced;
+    }
+    select_member(driver, 0);
+    driver->next_save++;
+    return replaced;
+}
+
+static void update_group_weights(Driver *driver)
+{
+    const Study *study = driver->study;
+    if (driver->solution->tolerances && study->components > study->states)
+        coupling_update(&driver->system, driver->t, driver->y);
+    for (int64_t a = 0; a < study->group; a++) {
+        select_member(driver, a);
+        error_weights_update(driver, driver->y_before + a * study->states, driver->t - driver->t_before);
+    }
+    select_member(driver, 0);
 }
 
 /* Infinite after the last. */
@@ -77,9 +116,7 @@ static bool save_present(Driver *driver)
     observe_present(driver);
     while (next_save_time(driver) <= driver->t + study_roundoff(driver->study, driver->t)) {
         const bool restart = inside && restarts_at_next_save(driver);
-        const int64_t index = row_save(driver->study, driver->next_save++, driver->system.agent);
-        store_values(driver, index, driver->t, driver->y, true);
-        replaced = (restart && restart_from_archive(driver, index)) || replaced;
+        replaced = save_group(driver, driver->t, driver->y, restart) || replaced;
     }
     return replaced;
 }
@@ -88,16 +125,16 @@ static bool save_present(Driver *driver)
  * returns false. */
 static bool save_passed(Driver *driver)
 {
-    double y[SHOAL_MAX_STATES];
+    double *y = driver->between;
     while (next_save_time(driver) < driver->t - study_roundoff(driver->study, driver->t)) {
         const double t = next_save_time(driver);
         driver->integrator->interpolate(driver->integrator, t, y);
         if (restarts_at_next_save(driver) && driver->trajectory->compared[row_save(driver->study, 0, 0)]) {
             driver->t = t;
-            copy(driver->y, y, driver->study->states);
+            copy(driver->y, y, study_size(driver->study));
             return false;
         }
-        store_values(driver, row_save(driver->study, driver->next_save++, driver->system.agent), t, y, true);
+        save_group(driver, t, y, false);
     }
     return true;
 }
@@ -156,8 +193,9 @@ static bool hop_if_stalled(Driver *driver)
 {
     const double from = driver->t_before, *before = driver->y_before;
     bool still = driver->t - from <= DBL_EPSILON * from;
-    for (int64_t i = 0; i < driver->study->states && still; i++) /* unlike a state that blows up */
-        still = fabs(driver->y[i] - before[i]) <= 1e-9 * fabs(before[i]) + driver->trajectory->atol[i];
+    for (int64_t i = 0; i < study_size(driver->study) && still; i++) /* unlike a state that blows up */
+        still = fabs(driver->y[i] - before[i]) <=
+                1e-9 * fabs(before[i]) + driver->trajectory->atol[i % driver->study->states];
     driver->stalls = still ? driver->stalls + 1 : 0;
     if (driver->stalls < MOST_STALLS)
         return false;
@@ -169,7 +207,7 @@ static bool hop_if_stalled(Driver *driver)
 /* One advance, with its saves, summaries and events. Returns false if the integrator must be restarted. */
 static bool advance_once(Driver *driver)
 {
-    const int64_t n = driver->study->states;
+    const int64_t n = study_size(driver->study);
     int crossed[SHOAL_MAX_EVENTS];
     driver->t_before = driver->t;
     copy(driver->y_before, driver->y, n);
@@ -178,7 +216,7 @@ static bool advance_once(Driver *driver)
         break_down(driver);
         return false;
     }
-    error_weights_update(driver, driver->y_before, driver->t - driver->t_before);
+    update_group_weights(driver);
     bool smooth = save_passed(driver);
     observe_passed(driver);
     pass_checkpoints(driver);
@@ -197,7 +235,7 @@ static bool advance_once(Driver *driver)
     return smooth && !hop_if_stalled(driver) && driver->t < driver->system.end && going(driver);
 }
 
-/* Takes the selected agent to `pause`, but for the actions and saves at that instant. */
+/* Takes the selected group to `pause`, but for the actions and saves at that instant. */
 static void advance_to(Driver *driver, double pause)
 {
     while (driver->integrator && driver->t < pause && going(driver)) {
@@ -232,16 +270,18 @@ static void advance_all_to(Driver *driver, double pause, Games *games)
     const Study *study = driver->study;
     const double from = driver->t;
     const int64_t next_save = driver->next_save;
-    const bool idle = !driver->integrator && from > 0 && study->plan->force_count == 0 &&
+    const bool idle = !driver->integrator && from > 0 && study->plan->force_count == 0 && !study->coupled &&
                       next_save_time(driver) >= pause - study_roundoff(study, pause);
-    for (int64_t a = 0; a < study->agents && going(driver) && !idle; a++) {
+    for (int64_t a = 0; a < study->agents && going(driver) && !idle; a += study->group) {
         select_agent(driver, a);
         driver->t = from;
         driver->next_save = next_save;
         advance_to(driver, pause);
         if (games->params) {
             system_enter(&driver->system, pause, pause);
-            copy(games->params + a * study->params, system_params(&driver->system, pause), study->params);
+            coupling_update(&driver->system, pause, driver->y);
+            copy(games->params + a * study->params, system_params(&driver->system, pause),
+                 study->group * study->params);
         }
     }
     if (going(driver))
@@ -255,7 +295,8 @@ static void save_all(Driver *driver)
                      driver->trajectory->observing.count > 0;
     if (driver->solution->ending == FINISHED)
         schedule_follow(driver);
-    for (int64_t a = 0; a < driver->study->agents && due && driver->solution->ending == FINISHED; a++) {
+    for (int64_t a = 0; a < driver->study->agents && due && driver->solution->ending == FINISHED;
+         a += driver->study->group) {
         select_agent(driver, a);
         system_arrive(&driver->system, driver->t);
         driver->next_save = next_save;
@@ -303,6 +344,8 @@ static void begin(Driver *driver)
     fill(driver->low, INFINITY, study->components);
     fill(driver->high, -INFINITY, study->components);
     copy(driver->params, driver->trajectory->params, study->agents * study->params);
+    if (study->coupled)
+        round_as_run(&driver->system, driver->params, study->agents * study->params, &driver->seed);
     copy(driver->schedule.lasting, driver->params, study->params);
     copy(driver->states, driver->trajectory->start, study->agents * study->states);
     disturb(driver->states, study->agents * study->states, study->epsilon, &driver->seed);
@@ -319,6 +362,7 @@ static void store_end(Driver *driver)
 {
     const Study *study = driver->study;
     driver->within_a_step = driver->trajectory->status == SHOAL_STOPPED;
+    coupling_update(&driver->system, driver->t, driver->states);
     for (int64_t a = 0; a < study->agents; a++) {
         select_agent(driver, a);
         store_values(driver, study->layout.end + a * study->states, driver->t, driver->y, false);
@@ -330,12 +374,23 @@ static void store_end(Driver *driver)
     summaries_finish(driver);
 }
 
+/* A solver keeps one network at a time, so each comes from another. */
+static bool load_networks(Driver *driver, Games *games)
+{
+    Study *study = driver->study;
+    Coupling *coupling = driver->system.coupling;
+    const int64_t index = driver->trajectory->index;
+    if (coupling && !study_check(study, shoal_solver_get_links(study->traced, index, &coupling->links,
+                                                               &coupling->weights)))
+        return false;
+    return study->plan->exchanges == 0 ||
+           study_check(study, shoal_solver_get_network(study->solver, index, &games->network));
+}
+
 static void run(Driver *driver, Games *games)
 {
     Study *study = driver->study;
-    if (study->plan->agents > 0 &&
-        !study_check(study,
-                     shoal_solver_get_network(study->solver, driver->trajectory->index, &games->network)))
+    if (!load_networks(driver, games))
         return;
     begin(driver);
     advance_to_end(driver, games);
@@ -363,10 +418,13 @@ bool solve(Study *study, const SampledTrajectory *trajectory, const Scheme *sche
         .schedule = {.in_force = arena_take(&arena, trajectory->schedule.count, sizeof(int64_t))},
         .seed = scheme->seed,
         .states = arena_doubles(&arena, count),
+        .y_before = arena_doubles(&arena, study_size(study)),
+        .between = arena_doubles(&arena, study_size(study)),
         .recent = arena_doubles(&arena, count),
         .magnitudes = arena_doubles(&arena, count)};
-    Games games = {.params =
-                       study->plan->agents > 0 ? arena_doubles(&arena, study->agents * study->params) : NULL};
+    Games games = {.params = study->plan->exchanges > 0 ? arena_doubles(&arena, study->agents * study->params)
+                                                        : NULL};
+    coupling_create(&driver.system, &arena);
     constraints_create(&driver.system, &arena);
     if (scheme->stepping != STEP_NONE) {
         driver.integrator =

@@ -2,6 +2,7 @@
 #include "reference/solver.h"
 
 #include "reference/constraints.h"
+#include "reference/coupling.h"
 
 #include <stdlib.h>
 #include <sunlinsol/sunlinsol_dense.h>
@@ -25,7 +26,7 @@ static int64_t integral_count(const System *system)
 /* Copies the state out of one of SUNDIALS' vectors. In those, only IDA moves the algebraic states. */
 static void take_state(const System *system, N_Vector from, double *y)
 {
-    copy(y, NV_DATA_S(from), system->study->states);
+    copy(y, NV_DATA_S(from), study_size(system->study));
     if (system->scheme->stepping != STEP_IDA)
         constraints_recall(system, y);
 }
@@ -54,7 +55,7 @@ int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system)
     }
     if (study->algebraic)
         return reduced_slope(system, t, y, NV_DATA_S(slope)) ? 0 : 1;
-    return system_slope(system, t, NV_DATA_S(y), NV_DATA_S(slope)) ? 0 : 1;
+    return group_slope(system, t, NV_DATA_S(y), NV_DATA_S(slope)) ? 0 : 1;
 }
 
 int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *system)
@@ -70,7 +71,7 @@ static bool start(Integrator *integrator, const double *y, bool after_jump)
     Solver *solver = (Solver *)integrator;
     const System *system = solver->system;
     N_VConst(0, solver->y);
-    copy(NV_DATA_S(solver->y), y, system->study->states);
+    copy(NV_DATA_S(solver->y), y, study_size(system->study));
     solver->t = system->begin;
     solver->stepped = false;
     /* A control run with a one-step method keeps its step size across a restart, as the run does. */
@@ -252,7 +253,7 @@ static int combine(int terms, sunrealtype *weights, N_Vector *vectors, N_Vector 
 static bool create_algebra(Solver *solver)
 {
     const System *system = solver->system;
-    const sunindextype n = (sunindextype)(system->study->states + integral_count(system));
+    const sunindextype n = (sunindextype)(study_size(system->study) + integral_count(system));
     solver->y = N_VNew_Serial(n, solver->context);
     solver->between = N_VNew_Serial(n, solver->context);
     solver->atol = N_VNew_Serial(n, solver->context);
@@ -261,8 +262,9 @@ static bool create_algebra(Solver *solver)
     solver->y->ops->nvlinearcombination = solver->between->ops->nvlinearcombination = combine;
     N_VConst(0, solver->y);
     N_VConst(1, solver->atol);
-    for (int64_t i = 0; i < system->study->states; i++)
-        NV_DATA_S(solver->atol)[i] = system->scheme->atol_factor * system->trajectory->atol[i];
+    for (int64_t i = 0; i < study_size(system->study); i++)
+        NV_DATA_S(solver->atol)
+        [i] = system->scheme->atol_factor * system->trajectory->atol[i % system->study->states];
     if (!is_implicit(system->scheme->stepping))
         return true;
     solver->matrix = SUNDenseMatrix(n, n, solver->context);

@@ -14,9 +14,9 @@ void disturb(double *values, int64_t count, double fraction, uint64_t *seed)
 static void count_call(System *system)
 {
     const Stepping stepping = system->scheme->stepping;
-    const double n = is_implicit(stepping) ? (double)system->study->states : 0;
+    const double n = is_implicit(stepping) ? (double)study_size(system->study) : 0;
     system->work++;
-    system->study->work += system->study->call_cost + 2 * n * n / CALL_OPERATIONS;
+    system->study->work += system->study->call_cost + 2 * n * (double)system->study->states / CALL_OPERATIONS;
 }
 
 static void prepare(System *system)
@@ -25,16 +25,22 @@ static void prepare(System *system)
         system->study->hooks->prepare(system->params);
 }
 
+void round_as_run(const System *system, double *params, int64_t count, uint64_t *seed)
+{
+    for (int64_t i = 0; i < count && system->study->plan->precision == SHOAL_F32; i++)
+        if ((float)params[i] != params[i])
+            disturb(&params[i], 1, system->study->epsilon, seed);
+}
+
 void system_select(System *system, int64_t agent)
 {
     const Study *study = system->study;
     uint64_t seed = system->scheme->seed * (uint64_t)(2 * agent + 1);
     system->agent = agent;
+    if (system->coupling)
+        return;
     copy(system->raw, system->given + agent * study->params, study->params);
-    /* Single precision rounds the parameters, but leaves those alone that count or switch something. */
-    for (int64_t i = 0; i < study->params && study->plan->precision == SHOAL_F32; i++)
-        if ((float)system->raw[i] != system->raw[i])
-            disturb(&system->raw[i], 1, study->epsilon, &seed);
+    round_as_run(system, system->raw, study->params, &seed);
     copy(system->params, system->raw, study->params);
     prepare(system);
 }
@@ -53,9 +59,9 @@ static int64_t count_until(const double *times, int64_t count, double origin, do
     return low;
 }
 
-static const Path *path_of(const System *system, int64_t force)
+static const Path *path_of(const System *system, int64_t agent, int64_t force)
 {
-    return &system->trajectory->paths[system->agent * system->study->plan->force_count + force];
+    return &system->trajectory->paths[agent * system->study->plan->force_count + force];
 }
 
 static double path_value(const Path *path, int64_t knot, double t)
@@ -66,28 +72,43 @@ static double path_value(const Path *path, int64_t knot, double t)
     return path->values[knot] + fraction * (path->values[knot + 1] - path->values[knot]);
 }
 
-static void force(const System *system, double t, double *params)
+void system_force(const System *system, int64_t agent, double t, const double *given, double *params)
 {
     const shoal_plan *plan = system->study->plan;
-    copy(params, system->raw, system->study->params);
+    copy(params, given, system->study->params);
     for (int64_t f = 0; f < plan->force_count; f++)
-        params[plan->forced[f]] += path_value(path_of(system, f), system->knots[f], t);
+        params[plan->forced[f]] += path_value(path_of(system, agent, f), system->knots[f], t);
 }
 
-/* The first switch after `t`, or `limit`. */
-static double next_switch(System *system, double t, double limit)
+static double next_switch_of(System *system, int64_t agent, const double *given, double t, double limit)
 {
     Study *study = system->study;
     const double until = study_absolute(study, limit);
     double params[SHOAL_MAX_PARAMS], next = until;
-    if (t >= limit || study->plan->noises > 0 || !study->hooks->rhs)
-        return limit;
-    force(system, t, params);
+    system_force(system, agent, t, given, params);
     study_check(study,
                 shoal_solver_get_switch(study->traced, params, study_absolute(study, t), until, &next));
     system_count_samples(system, next == until ? 2 : 200);
     study_keep_time(study);
     return next == until ? limit : fmax(t + study_roundoff(study, t), study_elapsed(study, next));
+}
+
+/* The first switch of the group after `t`, or `limit`. */
+static double next_switch(System *system, double t, double limit)
+{
+    const Study *study = system->study;
+    if (t >= limit || study->plan->noises > 0 || !study->hooks->rhs)
+        return limit;
+    if (!system->coupling)
+        return next_switch_of(system, system->agent, system->raw, t, limit);
+    double *switches = system->coupling->switches;
+    for (int64_t a = 0; a < study->agents; a++) {
+        if (switches[a] <= t + study_roundoff(study, t) / 2)
+            switches[a] =
+                next_switch_of(system, a, system->given + a * study->params, t, system->trajectory->span);
+        limit = fmin(limit, switches[a]);
+    }
+    return limit;
 }
 
 /* Shortens the segment to its first switch. A control run treats switches as the run did, to make the same
@@ -118,7 +139,7 @@ void system_enter(System *system, double t, double limit)
     const int64_t stop = count_until(plan->stops, plan->stop_count, plan->t0, study->direction, after);
     double end = stop < plan->stop_count ? study_elapsed(study, plan->stops[stop]) : limit;
     for (int64_t f = 0; f < plan->force_count; f++) {
-        const Path *path = path_of(system, f);
+        const Path *path = path_of(system, system->agent, f);
         const int64_t next = count_until(path->times, path->count, 0, 1, after);
         system->knots[f] = next > 0 ? next - 1 : 0;
         if (next < path->count)
@@ -153,9 +174,11 @@ double system_time(const System *system, double t)
 
 const double *system_params(System *system, double t)
 {
+    if (system->coupling)
+        return system->coupling->prepared + system->agent * system->study->params;
     if (system->study->plan->force_count == 0)
         return system->params;
-    force(system, t, system->params);
+    system_force(system, system->agent, t, system->raw, system->params);
     prepare(system);
     return system->params;
 }

@@ -7,12 +7,21 @@
 
 typedef struct Constraints Constraints;
 
+/* See coupling.h. */
+typedef struct Coupling {
+    shoal_network links; /* into each agent */
+    const double *weights;
+    double *raw, *prepared; /* agent x parameter */
+    double *switches;       /* each agent's next, once it is known */
+} Coupling;
+
 typedef struct System {
     Study *study;
     const SampledTrajectory *trajectory;
     const Scheme *scheme;
     const double *given;      /* agent x parameter, which system_select reads */
     Constraints *constraints; /* NULL without algebraic states */
+    Coupling *coupling;       /* NULL without coupled agents */
     int64_t agent;
     double begin, end; /* of the segment */
     double latest;     /* the model sees no later time: the end, or the switch that it lies behind */
@@ -35,7 +44,11 @@ void system_arrive(System *system, double t);
 /* The absolute time that the model sees: just inside the segment. */
 double system_time(const System *system, double t);
 
-/* Forced and prepared. Valid until the next call with this system. */
+/* Adds an agent's forcing to the parameters `given`. */
+void system_force(const System *system, int64_t agent, double t, const double *given, double *params);
+
+/* Forced and prepared; if coupled, as coupling_update left them. Valid until the next call with this system.
+ */
 const double *system_params(System *system, double t);
 
 /* False if a slope is not finite. An algebraic state's is its residual. */
@@ -62,6 +75,9 @@ static inline bool system_exhausted(const System *system)
     return system->work > system->scheme->max_work || system->samples / 8 > system->study->options.max_work ||
            study_out_of_work(system->study);
 }
+
+/* Disturbs the parameters that single precision rounds, if the run has that. */
+void round_as_run(const System *system, double *params, int64_t count, uint64_t *seed);
 
 /* Moves each value by up to `fraction` of itself. Does nothing in the reference, whose seed is 0, nor to
  * whole numbers, which have no rounding error and may count something. */
