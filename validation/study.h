@@ -187,6 +187,9 @@ bool observed_read(Study *study, SampledTrajectory *trajectory);
 /* Whether the times of /observed, its gaps and the misfit are right. If not, `wrong` tells which is not. */
 bool observed_agrees(const Study *study, const SampledTrajectory *trajectory, shoal_comparison *wrong);
 
+/* Likewise for the summaries of population figures. */
+bool figure_summaries_agree(Study *study, SampledTrajectory *trajectory, shoal_comparison *wrong);
+
 static inline bool is_peak_time(const shoal_reduction *summary)
 {
     return summary->statistic == SHOAL_ARGMIN || summary->statistic == SHOAL_ARGMAX;

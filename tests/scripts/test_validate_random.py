@@ -58,6 +58,17 @@ def test_games_equal_the_serial_loop_and_conserve_wealth(shoal, network):
     assert drift(out, "w") == pytest.approx(1e-6 / read("state").shape[2], rel=0.01)
 
 
+def test_summaries_of_a_population_figure(shoal):
+    statistics = "min", "max", "mean", "std", "integral", "argmin", "argmax"
+    make(
+        shoal,
+        f"{YARD} --network ba:50:2 --population w:gini --from 10 --summary w_gini:{','.join(statistics)}",
+    )
+    check(shoal, "pass")
+    for name in statistics:
+        assert f"w_gini_{name} " in check_planted(shoal, f"summary/w_gini_{name}", 1, 1e-8)
+
+
 def test_agents_under_white_noise_follow_their_own_paths(shoal):
     make(shoal, "growing_wealth --network ba:8:2 --exchange-every 0.1 --time 0:0.5 --dt 0.002 --save 3")
     assert "Brownian path between exchanges" in check(shoal, "pass")

@@ -74,7 +74,8 @@ static void check_row(Study *study, int64_t row, int64_t sample_size, Report *re
     if (trajectory_load(study, row, &trajectory) && trajectory.status != SHOAL_PENDING) {
         Verdict verdict = {.outcome = SHOAL_FAIL, .values = 1};
         if (trajectory_inputs_agree(study, &trajectory, &verdict.worst) &&
-            observed_agrees(study, &trajectory, &verdict.worst) && study->code == SHOAL_OK &&
+            observed_agrees(study, &trajectory, &verdict.worst) &&
+            figure_summaries_agree(study, &trajectory, &verdict.worst) && study->code == SHOAL_OK &&
             pulses_find(study, &trajectory, sample_size) && check_trajectory(study, &trajectory, &verdict))
             check_sensitivities(study, &trajectory, &verdict);
         if (study->code == SHOAL_OK)

@@ -264,7 +264,7 @@ static bool create_algebra(Solver *solver)
     N_VConst(1, solver->atol);
     for (int64_t i = 0; i < study_size(system->study); i++)
         NV_DATA_S(solver->atol)
-        [i] = system->scheme->atol_factor * system->trajectory->atol[i % system->study->states];
+    [i] = system->scheme->atol_factor * system->trajectory->atol[i % system->study->states];
     if (!is_implicit(system->scheme->stepping))
         return true;
     solver->matrix = SUNDenseMatrix(n, n, solver->context);
