@@ -4,6 +4,7 @@
 #ifndef SHOAL_ABI_LAUNCH_H
 #define SHOAL_ABI_LAUNCH_H
 
+#include "coupled.h"
 #include "schedule.h"
 
 #include <shoal/random.h>
@@ -181,6 +182,8 @@ typedef struct Launch {
     double since, until;  /* elapsed; `until` is infinite if the window ends the run */
     double until_time;    /* the same instant, absolute */
     const double *states; /* if not NULL, item x state, to go on from */
+
+    CoupledLaunch coupled;
 } Launch;
 
 /* The stepping kernel's argument is a Launch and then these arrays, X(type, name, length), with no padding

@@ -43,7 +43,8 @@ INLINE void restart(const Arguments *arguments, LaneState *state)
             state->slope[i] = vselect(state->stale_slope, slope[i], state->slope[i]);
         if (SHOAL_ADAPTIVE)
             state->control.log_h =
-                vselect_int(beginning, initial_log_h(arguments, state, slope), state->control.log_h);
+                vselect_int(beginning, first_log_h(arguments, state, pace_of(arguments, state->y, slope)),
+                            state->control.log_h);
     }
     if (SHOAL_COMPENSATES) {
         EACH_STATE (i)
@@ -124,19 +125,6 @@ INLINE void inspect_step(const Arguments *arguments, LaneState *state, Step *ste
     cross_jumps_in_step(&arguments->launch, state, step, stepped & step->accepted);
 }
 
-INLINE void init_lanes(const Arguments *arguments, LaneState *state)
-{
-#if ON_GPU
-    *state = LaneState{};
-#else
-    __builtin_memset(state, 0, sizeof *state);
-#endif
-    EACH_INDEX (i, SHOAL_N_PARAMS)
-        state->params[i] = splat(arguments->values[i]);
-    state->clock.t_first = state->clock.t_last =
-        splat((real)(arguments->launch.timeline.direction * arguments->launch.timeline.t0));
-}
-
 /* Where the stages are few and little else needs registers, another block gains more than it spills. */
 #if SHOAL_TRACED && STAGES > 0 && !defined(GAMMA) && !SHOAL_INTERPOLATES && !SHOAL_SCHEDULED &&              \
     !ROLLS_STAGES && STAGES * LOCAL_DIM <= 48 && SHOAL_N_HOISTED <= 16
@@ -161,7 +149,7 @@ BOUNDED_KERNEL(integrate, Arguments, __launch_bounds__(SHOAL_BLOCK, LEAST_BLOCKS
     if (SHOAL_TAKES_OVER && queue.total == 0)
         return;
     EACH_VECTOR (v)
-        init_lanes(arguments, &states[v]);
+        clear_lanes(arguments, &states[v]);
 
     while (refill(arguments, &queue, states)) {
         EACH_VECTOR (v)

@@ -4,28 +4,13 @@
 #define SHOAL_DRIVER_TRAJECTORY_H
 
 #include "driver/review.h"
+#include "driver/start.h"
 #include "driver/suspend.h"
 #include "driver/windows.h"
 #include "noise/forcing.h"
 #include "schedule/actions.h"
 #include "step/controller.h"
 #include "tangents/seeds.h"
-
-INLINE void reset_trajectory(const Launch *launch, LaneState *state, int l, uint32_t item)
-{
-    TrajectoryState *traj = &state->traj[l];
-    const BoundaryCounts nothing_passed = {0, 0, {0}};
-    traj->item = item;
-    traj->status = STATUS_PENDING;
-    traj->save = 0;
-    traj->t_boundary = launch->timeline.t0;
-    traj->passed = nothing_passed;
-    set_base(state, l, 0);
-    LANE(state->control.log_h, l) = NO_LOG_H;
-    LANE(state->control.last_error, l) = LEVEL_AT_START;
-    LANE(state->attempts, l) = LANE(state->accepted, l) = LANE(state->control.strikes, l) = 0;
-    LANE(state->allowed, l) = launch->max_attempts;
-}
 
 /* A lane that is not `wanted` stays idle. It still gets the item's values, so the model sees only real
  * inputs. */
@@ -156,7 +141,7 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
     } else if (SHOAL_MOVES) {
         Instant limit = end;
         next_action(launch, state, l, &limit);
-        next_switch(launch, state, l, end, &limit);
+        next_switch_by(ask_lane, state, launch, state, l, end, &limit);
         plan_segment(launch, state, l, limit);
         avoid_switches(state, l);
         if (cross_switch(launch, state, l, traj->t_behind))

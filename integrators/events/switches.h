@@ -16,7 +16,20 @@ INLINE void forget_switch(LaneState *state, int l)
     state->traj[l].switches.crowded = 0;
 }
 
-INLINE void search_for_switch(const Timeline *timeline, LaneState *state, int l, double now, Instant end)
+/* Whether a switch may lie between two times, and how long Newton's method would wait for it. */
+typedef int SwitchOracle(void *context, lanes near, lanes far, lanes way, int l, real *wait);
+
+INLINE int ask_lane(void *context, lanes near, lanes far, lanes way, int l, real *wait)
+{
+    const LaneState *state = (const LaneState *)context;
+    lanes out[2];
+    shoal_traced_switches(near, state->y, state->params, state->hoisted, state->y, far, &way, out, out);
+    *wait = LANE(out[1], l);
+    return LANE(out[0], l) != 0;
+}
+
+INLINE void search_for_switch(SwitchOracle *ask, void *context, const Timeline *timeline, LaneState *state,
+                              int l, double now, Instant end)
 {
     SwitchState *switches = &state->traj[l].switches;
     const real direction = (real)timeline->direction;
@@ -27,10 +40,9 @@ INLINE void search_for_switch(const Timeline *timeline, LaneState *state, int l,
         pass_over(&search);
     for (int asking = switches->crowded < CROWD; asking;) {
         const lanes near = splat(direction * (real)search.from), far = splat(direction * (real)search.to);
-        const lanes way = splat(direction);
-        lanes out[2];
-        shoal_traced_switches(near, state->y, state->params, state->hoisted, state->y, far, &way, out, out);
-        asking = narrow_search(&search, LANE(out[0], l) != 0, LANE(out[1], l));
+        real wait = 0;
+        const int possible = ask(context, near, far, splat(direction), l, &wait);
+        asking = narrow_search(&search, possible, wait);
     }
     switches->crowded = search.to - now < CROWDED_SHARE * end.elapsed + CROWD * grain_at(&search, now)
                             ? switches->crowded + 1
@@ -40,13 +52,14 @@ INLINE void search_for_switch(const Timeline *timeline, LaneState *state, int l,
 }
 
 /* Moves `next` to the lane's next switch, if that is earlier by more than rounding. */
-INLINE void next_switch(const Launch *launch, LaneState *state, int l, Instant end, Instant *next)
+INLINE void next_switch_by(SwitchOracle *ask, void *context, const Launch *launch, LaneState *state, int l,
+                           Instant end, Instant *next)
 {
     const Timeline *timeline = &launch->timeline;
     const TrajectoryState *traj = &state->traj[l];
     const double start = timeline->direction * timeline->t0;
     if (has_reached(timeline->t0, traj->t_base, traj->switches.next - start))
-        search_for_switch(timeline, state, l,
+        search_for_switch(ask, context, timeline, state, l,
                           start + traj->t_base + instant_width(timeline->t0, traj->t_base), end);
     if (!has_reached(timeline->t0, traj->switches.next - start, next->elapsed))
         *next = instant_at_time(timeline, timeline->direction * traj->switches.next);
@@ -62,7 +75,7 @@ INLINE void avoid_switches(LaneState *state, int l)
 }
 #else
 #define forget_switch(state, l) (void)0
-#define next_switch(launch, state, l, end, next) (void)0
+#define next_switch_by(ask, context, launch, state, l, end, next) (void)0
 #define avoid_switches(state, l) (void)0
 #endif
 

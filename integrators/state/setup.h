@@ -5,6 +5,8 @@
 #include "state/equations.h"
 #include "state/layout.h"
 
+#define PREPARES_EACH_STAGE (SHOAL_N_FORCES || SHOAL_COUPLED_RUN)
+
 INLINE real input_value(const Arguments *arguments, const TrajectoryState *traj, int slot)
 {
     const Launch *launch = &arguments->launch;
@@ -26,10 +28,10 @@ INLINE void set_params(const Arguments *arguments, LaneState *state, int l, real
         p[target_params[j]] = scheduled ? scheduled[j] : p[target_params[j]];
 #endif
     (void)scheduled;
-    EACH_INDEX (i, SHOAL_N_FORCES ? SHOAL_N_PARAMS : 0)
+    EACH_INDEX (i, PREPARES_EACH_STAGE ? SHOAL_N_PARAMS : 0)
         LANE(state->params[i], l) = p[i];
     prepare_params(p);
-    EACH_INDEX (i, SHOAL_N_FORCES ? 0 : SHOAL_N_PARAMS)
+    EACH_INDEX (i, PREPARES_EACH_STAGE ? 0 : SHOAL_N_PARAMS)
         LANE(state->params[i], l) = p[i];
 #if SHOAL_TRACED
     shoal_traced_hoist(state->params, state->hoisted);

@@ -110,22 +110,39 @@ INLINE void choose_next_step(const LaneState *state, Step *step)
 }
 #endif
 
-INLINE void test_adaptive(const Arguments *arguments, const LaneState *state, Step *step)
+/* The largest errors of a step. Only a blended estimate has the second and the third. */
+typedef struct ErrorLevels {
+    ints fine, coarse, unstable;
+    mask finite;
+} ErrorLevels;
+
+INLINE ErrorLevels levels_of(const Arguments *arguments, const Step *step)
 {
     ints top = splat_int(0);
-    ints level = error_norm(arguments, step->error, step->y, &top) >> LEVEL_SHIFT;
+    ErrorLevels levels = {error_norm(arguments, step->error, step->y, &top) >> LEVEL_SHIFT, splat_int(0),
+                          splat_int(0), all_or_none(0)};
+#ifdef COARSE_ERROR
+    levels.coarse = error_norm(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;
+    levels.unstable = unstable_level(arguments, step);
+#endif
+    levels.finite = system_all(log_is_finite(top));
+    return levels;
+}
+
+INLINE void test_levels(const Arguments *arguments, const LaneState *state, Step *step, ErrorLevels levels)
+{
+    ints level = levels.fine;
 #ifdef COARSE_ERROR
     /* Hairer's e5^2 / sqrt(e5^2 + e3^2 / 100), with the larger term for the sum. */
-    const ints coarse = error_norm(arguments, step->coarse_error, step->y, &top) >> LEVEL_SHIFT;
-    level += level - vmax_int(level, coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
+    level += level - vmax_int(level, levels.coarse - splat_int((int32_t)(3.322 * LEVEL_OCTAVE)));
     /* Where e5 passes through zero that lets steps err a thousandfold. On y' = i y it is e3^2 / (40 |y|), so
      * e3^2 / (64 |y|) is a floor that seldom binds otherwise. */
     const int32_t log_rtol = (log_of((real)arguments->launch.rtol) - LOG_OF_ONE) >> LEVEL_SHIFT;
-    level = vmax_int(level, coarse + coarse + splat_int(log_rtol - 6 * LEVEL_OCTAVE));
-    level = vmax_int(level, unstable_level(arguments, step));
+    level = vmax_int(level, levels.coarse + levels.coarse + splat_int(log_rtol - 6 * LEVEL_OCTAVE));
+    level = vmax_int(level, levels.unstable);
 #endif
     level = level_of_sign(arguments, step, level);
-    step->finite = system_all(log_is_finite(top));
+    step->finite = levels.finite;
     level = vmin_int(vmax_int(level, vselect_int(step->finite, splat_int(LEVEL_LOW), splat_int(LEVEL_HIGH))),
                      splat_int(LEVEL_HIGH));
     step->accepted = level < splat_int(0);
@@ -140,7 +157,7 @@ INLINE void test_adaptive(const Arguments *arguments, const LaneState *state, St
 INLINE void error_test(const Arguments *arguments, const LaneState *state, Step *step)
 {
     if (SHOAL_ADAPTIVE)
-        test_adaptive(arguments, state, step);
+        test_levels(arguments, state, step, levels_of(arguments, step));
     else
         test_fixed(step);
 }
@@ -164,28 +181,38 @@ INLINE void keep_log_h(const LaneState *state, Step *step, mask arrived)
     step->log_h = vselect_int(easy, vmax_int(step->log_h, state->control.log_h), step->log_h);
 }
 
-#ifndef TAYLOR
-/* The time in which the slope would change the state by its own size, shortened as the tolerance demands.
- * Only the span sets bounds, so no unit of time or state is assumed; the controller corrects the guess. */
-INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, const lanes *slope)
+/* The largest state and the largest slope, as levels. */
+typedef struct Pace {
+    ints size, speed;
+    mask finite;
+} Pace;
+
+INLINE Pace pace_of(const Arguments *arguments, const lanes *y, const lanes *slope)
 {
     ints top = splat_int(0);
     lanes sizes[LOCAL_DIM], speeds[LOCAL_DIM];
     EACH_STATE (i) {
-        sizes[i] = from_log(log_lanes(state->y[i]));
+        sizes[i] = from_log(log_lanes(y[i]));
         speeds[i] = is_algebraic(i) ? splat(0) : from_log(log_lanes(slope[i]));
     }
-    const ints size = vmax_int(error_norm(arguments, sizes, state->y, &top) >> LEVEL_SHIFT, splat_int(0));
-    const ints speed = error_norm(arguments, speeds, state->y, &top) >> LEVEL_SHIFT;
+    const ints size = error_norm(arguments, sizes, y, &top) >> LEVEL_SHIFT;
+    const ints speed = error_norm(arguments, speeds, y, &top) >> LEVEL_SHIFT;
+    const Pace pace = {size, speed, system_all(log_is_finite(top))};
+    return pace;
+}
+
+/* The time in which the slope would change the state by its own size, shortened as the tolerance demands.
+ * Only the span sets bounds, so no unit of time or state is assumed; the controller corrects the guess. */
+INLINE ints first_log_h(const Arguments *arguments, const LaneState *state, Pace pace)
+{
+    const ints size = vmax_int(pace.size, splat_int(0));
     const ints segment = log_lanes(state->clock.t_stop) >> LEVEL_SHIFT;
-    ints guess = splat_int((LOG_OF_ONE >> LEVEL_SHIFT) + LEVEL_OCTAVE) + size - speed -
+    ints guess = splat_int((LOG_OF_ONE >> LEVEL_SHIFT) + LEVEL_OCTAVE) + size - pace.speed -
                  ((size * (int32_t)(64 / CONTROL_ORDER)) >> 6);
-    guess = vselect_int(system_all(log_is_finite(top)),
-                        vmin_int(guess, segment - splat_int(5 * LEVEL_OCTAVE)), splat_int(0));
+    guess = vselect_int(pace.finite, vmin_int(guess, segment - splat_int(5 * LEVEL_OCTAVE)), splat_int(0));
     guess = vmax_int(vmax_int(guess, segment - splat_int((SHOAL_N_WIENER ? 16 : 40) * LEVEL_OCTAVE)),
                      splat_int(16 * LEVEL_OCTAVE));
     return arguments->launch.dt0 > 0 ? splat_int(log_of((real)arguments->launch.dt0)) : guess << LEVEL_SHIFT;
 }
-#endif
 
 #endif

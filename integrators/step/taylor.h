@@ -26,14 +26,6 @@
 #define AFTER_SMOOTH_STEP 0
 #define USUAL_APPROACH 8 /* such steps; one that is to cross counts as at least the next */
 
-/* Nothing is known yet, so this is a share of the first segment that the model has no reason to repeat. */
-INLINE ints initial_log_h(const Arguments *arguments, const LaneState *state, const lanes *slope)
-{
-    const ints share = log_lanes(state->clock.t_stop) - splat_int((int32_t)(2.13 * OCTAVE));
-    return (void)slope, arguments->launch.dt0 > 0 ? splat_int(log_of((real)arguments->launch.dt0))
-                                                  : vmax_int(share, splat_int(16 * OCTAVE));
-}
-
 /* Stops short of a branch. Once that is so near that no state would move by its tolerance, steps across it.
  * Rounding may swallow such steps, so they grow if they keep coming. */
 INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tolerances, lanes *values,

@@ -13,6 +13,7 @@ enum { FOLD = 32 }; /* outcomes that one worker combines */
 struct Agents {
     const Plan *plan;
     Networks networks;
+    Coupled coupled;
     Games games;
     Population population;
     Kernel flag_failures, gather_strands, fold_strands, gather_rows, erase_unreached;
@@ -39,6 +40,8 @@ static void lay_out_work(Work *work, const Plan *plan, const Stepper *stepper, P
     stepping->agent_params =
         take_part(partition, agents * shoal_model_count(plan->view.model, SHOAL_PARAM), sizeof(double));
     work->networks = networks_lay_out(plan, partition);
+    if (plan_is_coupled(plan))
+        stepping->coupled = coupled_lay_out(stepper, partition);
     work->games = games_lay_out(plan, partition);
     work->outcomes.partial = take_part(partition, divide_up(agents, FOLD), sizeof(Outcome));
     work->outcomes.halts = take_part(partition, 1, sizeof(uint64_t));
@@ -54,16 +57,23 @@ int64_t agents_scratch_bytes(const Plan *plan, const Stepper *stepper)
     return partition.row_bytes;
 }
 
+/* The coupling has its own copy of a given network. */
+static bool needs_links(const Plan *plan)
+{
+    return plan->view.exchanges > 0 || (plan_is_coupled(plan) && !plan->incoming.offsets);
+}
+
 shoal_code agents_prepare(Agents **agents, const Plan *plan, Device *device)
 {
     if (!*agents && !(*agents = calloc(1, sizeof **agents)))
         return FAIL_MEMORY();
     Agents *own = *agents;
     own->plan = plan;
-    if (plan->view.exchanges > 0) {
+    if (plan->view.exchanges > 0)
         TRY(games_prepare(&own->games, plan, device));
+    if (needs_links(plan))
         TRY(networks_prepare(&own->networks, plan, device));
-    }
+    TRY(coupled_prepare(&own->coupled, plan, device));
     TRY(population_prepare(&own->population, device));
     TRY(realisation_kernel(device, "flag_failures", &own->flag_failures));
     TRY(realisation_kernel(device, "gather_strands", &own->gather_strands));
@@ -74,8 +84,10 @@ shoal_code agents_prepare(Agents **agents, const Plan *plan, Device *device)
 
 void agents_free(Agents *agents, Device *device)
 {
-    if (agents)
+    if (agents) {
         networks_release(&agents->networks, device);
+        buffer_release(device, &agents->coupled.links);
+    }
     free(agents);
 }
 
@@ -137,7 +149,7 @@ static int64_t exchanges_by(const Plan *plan, double elapsed)
  * that is the last one before the next save. `save` counts the saves that precede the exchanges so far. */
 static int64_t last_of_series(const Plan *plan, int64_t exchange, int64_t *save)
 {
-    if (plan->view.method)
+    if (plan->view.method || plan_is_coupled(plan))
         return exchange;
     const double *saves = plan->launch.saves;
     while (*save < plan->view.time_count && precedes(plan, saves[*save], instant_of(plan, exchange)))
@@ -153,24 +165,30 @@ static int64_t last_of_series(const Plan *plan, int64_t exchange, int64_t *save)
     return high;
 }
 
+static shoal_code enqueue_steps(const Agents *agents, Job *job, const Stepper *stepper, Work *work)
+{
+    return plan_is_coupled(job->plan)
+               ? coupled_enqueue(&agents->coupled, job, stepper, work->networks.links, &work->stepping)
+               : stepper_enqueue(stepper, job->device, job->queue, &work->stepping);
+}
+
 static shoal_code enqueue_exchanges(const Agents *agents, Job *job, const Stepper *stepper, Work *work)
 {
     const Plan *plan = job->plan;
     Launch *stepping = &work->stepping;
-    TRY(networks_enqueue(&agents->networks, job, &work->networks));
     work->games.links = work->networks.links;
     const int64_t first = exchanges_by(plan, stepping->since), end = exchanges_by(plan, stepping->until);
     for (int64_t exchange = first, save = 0; exchange < end; exchange += work->games.exchanges) {
         const int64_t last = min_i64(last_of_series(plan, exchange, &save), end - 1);
         stepping->pause = work->outcomes.pause = instant_of(plan, last);
-        TRY(stepper_enqueue(stepper, job->device, job->queue, stepping));
+        TRY(enqueue_steps(agents, job, stepper, work));
         TRY(job_launch_items(job, &agents->flag_failures, job->count * plan->view.agents, &work->outcomes));
         work->games.exchange = (uint32_t)exchange;
         work->games.exchanges = (uint32_t)(last + 1 - exchange);
         TRY(games_enqueue(&agents->games, job, &work->games));
         stepping->resuming = 1;
-        /* Only forcing changes parameters after the start. */
-        if (plan->view.force_count == 0)
+        /* Only forcing and coupling change parameters after the start. */
+        if (plan->view.force_count == 0 && !plan_is_coupled(plan))
             stepping->agent_params = NULL;
     }
     return SHOAL_OK;
@@ -202,11 +220,13 @@ shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepp
         TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
         TRY(device->ops->fill(device, queue, work.outcomes.halts, 0, (size_t)job.count * sizeof(uint64_t)));
     }
+    if (needs_links(job.plan))
+        TRY(networks_enqueue(&agents->networks, &job, &work.networks));
     if (job.plan->view.exchanges > 0)
         TRY(enqueue_exchanges(agents, &job, stepper, &work));
     work.stepping.pause = INFINITY;
     work.stepping.agent_params = NULL;
-    TRY(stepper_enqueue(stepper, device, queue, &work.stepping));
+    TRY(enqueue_steps(agents, &job, stepper, &work));
     TRY(enqueue_outcomes(agents, &job, &work.outcomes));
     return population_enqueue(&agents->population, &job, &work.population);
 }

@@ -185,7 +185,7 @@ static shoal_code draw_on_gpu(const Networks *networks, Job *job, NetworksLaunch
 {
     const size_t bytes = INDEXING_WARPS * (size_t)launch->links.offset_stride * sizeof(uint32_t);
     launch->staged = bytes <= job->device->max_shared / 4;
-    const Grid grid = {job->count * WARP, INDEXING_WARPS * WARP, launch->staged ? bytes : 0};
+    const Grid grid = {job->count * WARP, INDEXING_WARPS * WARP, launch->staged ? bytes : 0, false};
     TRY(list_on_gpu(networks, job, launch));
     return job_launch(job, &networks->index, grid, launch);
 }

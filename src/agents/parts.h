@@ -49,6 +49,20 @@ NetworksLaunch networks_lay_out(const Plan *plan, Partition *partition);
 /* Completes launch->links, drawing the batch's networks if each has its own. */
 shoal_code networks_enqueue(const Networks *networks, Job *job, NetworksLaunch *launch);
 
+/* ---- Agents that are coupled at every stage ---- */
+
+typedef struct Coupled {
+    Buffer links;
+    IncomingLinks incoming; /* of a given network, in `links` */
+} Coupled;
+
+shoal_code coupled_prepare(Coupled *coupled, const Plan *plan, Device *device);
+CoupledLaunch coupled_lay_out(const Stepper *stepper, Partition *partition);
+
+/* As stepper_enqueue(). `drawn` are the links of a generated network. */
+shoal_code coupled_enqueue(const Coupled *coupled, Job *job, const Stepper *stepper, Links drawn,
+                           Launch *launch);
+
 /* ---- Games ---- */
 
 typedef struct Games {

@@ -59,7 +59,8 @@ static shoal_code enqueue_runs(const Population *population, Job *job, Populatio
         launch->run *= 2;
     const int64_t runs = launch->groups * divide_up(launch->agents, launch->run);
     const int block = (int)max_i64(launch->run / 8, WARP);
-    const Grid blocks = {min_i64(runs, 1 << 20) * block, block, (size_t)launch->run * sizeof(uint64_t)};
+    const Grid blocks = {min_i64(runs, 1 << 20) * block, block, (size_t)launch->run * sizeof(uint64_t),
+                         false};
     return job_launch(job, &population->sort_runs, gpu ? blocks : (Grid){.workers = runs}, launch);
 }
 

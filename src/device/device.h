@@ -26,6 +26,7 @@ typedef struct Grid {
     int64_t workers;
     int block;     /* threads per block; 0 means 256 */
     size_t shared; /* bytes of dynamic shared memory per block */
+    bool together; /* the blocks wait for each other, so all must be resident at once */
 } Grid;
 
 typedef struct DeviceOps {

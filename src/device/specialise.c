@@ -124,12 +124,28 @@ static void define_tangents(const Stepper *stepper, Text *macros)
     define_list(macros, "SEEDS", seeds);
 }
 
+/* See integrators/coupled/. */
+static void define_coupling(const Stepper *stepper, Text *macros)
+{
+    const Plan *plan = stepper->plan;
+    define(macros, "COUPLED_RUN", plan_is_coupled(plan));
+    if (!plan_is_coupled(plan))
+        return;
+    define(macros, "N_TOTALS", plan->totals.count);
+    define_array(macros, "TOTAL_PARAMS", plan->totals.indices, plan->totals.count);
+    define(macros, "N_COUPLED", plan->coupled.count);
+    define_array(macros, "COUPLED_PARAMS", plan->coupled.indices, plan->coupled.count);
+    define(macros, "KEPT_STAGES", stepper->kept_stages);
+    define(macros, "STRATONOVICH", plan->view.stratonovich);
+}
+
 void specialise(const Stepper *stepper, bool gpu, Text *macros)
 {
     const Plan *plan = stepper->plan;
     const int64_t states = stepper->code.spec.states;
     define_method(stepper, macros);
     define_tangents(stepper, macros);
+    define_coupling(stepper, macros);
     define_lists(plan, macros);
     define_schedule(plan, macros);
     text_printf(macros, "%s", text_get(&stepper->code.macros));
@@ -139,10 +155,7 @@ void specialise(const Stepper *stepper, bool gpu, Text *macros)
     define(macros, "NETWORK", plan->view.agents > 0);
     define(macros, "AGREEMENT", plan->view.warp_agreement);
     define(macros, "ONE_LANE", stepper->scalar);
-    /* Only a GPU gains by leaving out the interpolant, and by knowing the layout. */
-    define(macros, "INTERPOLATES",
-           !gpu || plan->settings->save_rule != SAVE_END || plan->launch.t1_column >= 0 ||
-               plan->launch.observations.group_count > 0);
+    define(macros, "INTERPOLATES", stepper->interpolates);
     define(macros, "STOPS", !gpu || plan->settings->stops.count > 0 || plan->in_windows);
     if (!gpu)
         return;

@@ -23,7 +23,8 @@ enum { SCALAR_COST = 48 };
 static bool runs_scalar(const Stepper *stepper, const Device *device)
 {
     const Plan *plan = stepper->plan;
-    return !device_is_gpu(device) && !plan->view.warp_agreement && stepper->code.slope_cost >= SCALAR_COST &&
+    return !device_is_gpu(device) && !plan->view.warp_agreement && !plan_is_coupled(plan) &&
+           stepper->code.slope_cost >= SCALAR_COST &&
            plan->view.count * plan->launch.agents <= device->description.units;
 }
 
@@ -128,13 +129,38 @@ static int64_t count_suspended(const Stepper *stepper)
            (1 + stepper->directions) * (shoal_model_count(model, SHOAL_STATE) + 1 + scheduled);
 }
 
+/* At least the stages that a coupled step keeps. The kernel checks this against its tableau. */
+static int64_t count_kept_stages(const Stepper *stepper)
+{
+    const shoal_plan *view = &stepper->plan->view;
+    const double order = view->method && !view->noises ? view->method->order : 1;
+    return order > 5   ? (stepper->interpolates ? 16 : 13)
+           : order > 4 ? (stepper->interpolates ? 9 : 7)
+           : order > 1 ? 5
+                       : 3;
+}
+
+/* The largest block of a coupled run leaves a thread 64 registers, or 128 for a larger model. */
+static int choose_block(const Plan *plan)
+{
+
+    return !plan_is_coupled(plan)                                  ? GPU_BLOCK
+           : shoal_model_count(plan->view.model, SHOAL_STATE) <= 3 ? 1024
+                                                                   : 512;
+}
+
 static shoal_code prepare_kernel(Stepper *stepper, const Plan *plan, Device *device, Text *scratch)
 {
     stepper->plan = plan;
     stepper->directions = count_directions(plan, device_is_gpu(device));
     stepper->suspended_values = count_suspended(stepper);
     stepper->suspended_bytes = stepper->suspended_values * count_sharers(stepper) * (int64_t)sizeof(double);
-    stepper->grid = (Grid){.block = GPU_BLOCK};
+    stepper->grid = (Grid){.block = choose_block(plan)};
+    /* Only a GPU gains by leaving out the interpolant. */
+    stepper->interpolates = !device_is_gpu(device) || plan->settings->save_rule != SAVE_END ||
+                            plan->launch.t1_column >= 0 || plan->launch.observations.group_count > 0;
+    stepper->kept_stages = count_kept_stages(stepper);
+    stepper->chip_bytes = device_is_gpu(device) ? (int64_t)device->max_shared : 0;
     CodeSpec spec = plan_code_spec(plan, device_is_gpu(device));
     spec.stiff &= stepper->role != UNTIL_STIFF;
     TRY(traced_code_build(&stepper->code, &spec));
@@ -145,18 +171,23 @@ static shoal_code prepare_kernel(Stepper *stepper, const Plan *plan, Device *dev
     specialise(stepper, device_is_gpu(device), scratch);
     if (scratch->failed)
         return FAIL_MEMORY();
-    const Recipe recipe = {"integrators/driver/integrate.h",
+    const Recipe recipe = {plan_is_coupled(plan) ? "integrators/coupled/realisation.h"
+                                                 : "integrators/driver/integrate.h",
                            model_code(plan->view.model),
                            plan->view.precision,
                            plan->view.fast,
                            text_get(scratch),
                            stepper->code.source.data};
     TRY(device_kernel(device, &recipe, "integrate", &stepper->kernel));
-    TRY(share_values(stepper, device, scratch));
     if (!device_is_gpu(device))
         stepper->kernel.local_bytes = stack_bytes(stepper);
     stepper->grid.workers = count_workers(stepper, device);
     stepper->kernel.indirect_bytes = stepper->indirect ? stepper->arguments.length : 0;
+    if (plan_is_coupled(plan) && device_is_gpu(device)) {
+        TRY(device_kernel(device, &recipe, "integrate_on_chip", &stepper->on_chip));
+        stepper->on_chip.indirect_bytes = stepper->kernel.indirect_bytes;
+    }
+    TRY(share_values(stepper, device, scratch));
     return SHOAL_OK;
 }
 

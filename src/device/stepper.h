@@ -18,6 +18,9 @@ typedef struct Stepper {
     TracedCode code;
     bool scalar; /* a CPU kernel with one lane */
     Kernel kernel;
+    Kernel on_chip; /* of a coupled run on a GPU, for realisations of up to chip_bytes */
+    int64_t chip_bytes, kept_stages;
+    bool interpolates;
     Grid grid;                                 /* as many workers as the device holds at once */
     int64_t suspended_values, suspended_bytes; /* of Launch.suspended, for each thread and for each item */
     Text arguments;                            /* the kernel's, whose Launch is replaced at each call */

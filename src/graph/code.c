@@ -42,7 +42,7 @@ static const bool *find_shared(const CodeSpec *spec, const Graph *graph, Arena *
     mark_shared(&spec->trace->graph, spec->varies, in_trace);
     for (int32_t i = 0; i < spec->params; i++)
         varies[i] =
-            spec->force_count > 0 ? spec->varies[i] : prepare->obstacle || !in_trace[prepare->outputs[i]];
+            prepares_each_stage(spec) ? spec->varies[i] : prepare->obstacle || !in_trace[prepare->outputs[i]];
     mark_shared(graph, varies, shared);
     return shared;
 }
@@ -91,6 +91,30 @@ static void emit_tangents(TracedCode *code, Emitter *emitter, const Tangents *ta
         (void)emit_routine(emitter, "held", tangents->held, (Roots){0});
 }
 
+static void emit_coupling(TracedCode *code, Emitter *emitter, const Coupling *coupling)
+{
+    const Roots none = {0};
+    (void)emit_routine(emitter, "total", coupling->total, none);
+    NodeId ids[SHOAL_MAX_PARAMS];
+    Roots staged = {ids, 0};
+    text_printf(&code->macros, "#define SHOAL_STAGED_TOTALS ");
+    for (int32_t k = 0; k < coupling->total.count; k++) {
+        if (coupling->staged[k]) {
+            ids[staged.count++] = coupling->total.ids[k];
+            text_printf(&code->macros, "%d,", k);
+        }
+    }
+    text_printf(&code->macros, "0\n");
+    define(code, "N_STAGED_TOTALS", staged.count);
+    (void)emit_routine(emitter, "staged_total", staged, none);
+    (void)emit_routine(emitter, "publish", coupling->publish, none);
+    (void)emit_routine(emitter, "link", coupling->link, none);
+    (void)emit_routine(emitter, "coupling", coupling->coupling, none);
+    define(code, "N_PUBLISHED", code->published = coupling->publish.count);
+    define(code, "N_LINK_SUMS", code->link_sums = coupling->link.count);
+    define(code, "SEPARATES", coupling->separates);
+}
+
 static void emit_series(TracedCode *code, Emitter *emitter, const Equations *equations)
 {
     const Horizons *horizons = &equations->horizons;
@@ -127,6 +151,8 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
     }
     if (code->spec.stiff)
         emit_stiff(code, emitter, equations, checks);
+    if (code->spec.coupled_run)
+        emit_coupling(code, emitter, &equations->coupling);
     if (code->spec.tangents)
         emit_tangents(code, emitter, &equations->tangents);
     if (code->spec.degree)
@@ -142,7 +168,7 @@ static void emit_all(TracedCode *code, Emitter *emitter, Equations *equations, C
     define(code, "DENSE_JACOBIAN", equations->form == JACOBIAN_DENSE);
     define(code, "SPARSE_JACOBIAN", equations->form == JACOBIAN_SPARSE);
     define(code, "N_STORED", equations->factors.stored_count);
-    define(code, "N_HOISTED", emitter->hoisted.count);
+    define(code, "N_HOISTED", code->hoisted = emitter->hoisted.count);
     define(code, "N_SHARED", emitter->shared.count);
     define(code, "SLOPE_COST", code->slope_cost);
 }
@@ -164,8 +190,12 @@ static shoal_code write_code(TracedCode *code, Equations *equations, Arena *aren
     const Graph *graph = &equations->graph;
     NodeId slope[SHOAL_MAX_STATES];
     Checks checks = make_checks(equations, spec->trace->real, slope);
-    Emitter emitter = {graph, spec->trace->real, .inline_cost = inline_costs[spec->gpu],
-                       .part_cost = part_costs[spec->gpu], .text = &code->source};
+    Emitter emitter = {graph,
+                       spec->trace->real,
+                       .inline_cost = inline_costs[spec->gpu],
+                       .part_cost = part_costs[spec->gpu],
+                       .text = &code->source,
+                       .hoists_params = spec->coupled_run};
     emitter.is_shared = spec->gpu ? find_shared(spec, graph, arena) : NULL;
     emitter.hoisted.ids = arena_take(arena, graph->count, sizeof(NodeId));
     emitter.places = arena_take(arena, graph->count, sizeof(int32_t));
@@ -236,7 +266,7 @@ void traced_code_share(const TracedCode *code, const double *params, Text *value
         return;
     for (int32_t i = 0; i < spec->params; i++)
         p[i] = trace->real == TYPE_F32 ? (float)params[i] : params[i];
-    if (spec->force_count == 0 && !prepare->obstacle) {
+    if (!prepares_each_stage(spec) && !prepare->obstacle) {
         graph_evaluate(&trace->graph, &(GraphInputs){.params = p}, found);
         for (int32_t i = 0; i < spec->params; i++)
             p[i] = found[prepare->outputs[i]];

@@ -16,12 +16,21 @@ typedef struct CodeSpec {
     bool switches;  /* steps heed the conditions of `rhs` */
     int32_t degree; /* of the Taylor series, or 0 */
     int32_t states, params, force_count, forced[SHOAL_MAX_FORCES];
-    bool tangents;                 /* the run has sensitivities */
+    bool coupled_run; /* agents are coupled at every stage */
+    int32_t total_count, coupled_count;
+    int16_t totals[SHOAL_MAX_PARAMS], coupled[SHOAL_MAX_PARAMS]; /* their parameters */
+    bool tangents;                                               /* the run has sensitivities */
     bool seeded[SHOAL_MAX_PARAMS]; /* the parameters whose tangents need not be 0 */
     bool algebraic[SHOAL_MAX_STATES];
     const shoal_model *model;      /* for messages */
     bool varies[SHOAL_MAX_PARAMS]; /* between trajectories; only a GPU's code depends on it */
 } CodeSpec;
+
+/* Whether the parameters are driven, so that `prepare` is part of each formula. */
+static inline bool prepares_each_stage(const CodeSpec *spec)
+{
+    return spec->force_count > 0 || spec->coupled_run;
+}
 
 /* An entry of shoal_shared[] in a GPU's constant memory. A condition is a float. */
 typedef union SharedValue {
@@ -32,9 +41,10 @@ typedef union SharedValue {
 /* Starts zeroed. */
 typedef struct TracedCode {
     CodeSpec spec;
-    Text macros, source; /* see integrators/state/traced.h */
-    int64_t scratch;     /* how many values a trajectory keeps besides its stages */
-    int64_t slope_cost;  /* about its number of instructions */
+    Text macros, source;                   /* see integrators/state/traced.h */
+    int64_t scratch;                       /* how many values a trajectory keeps besides its stages */
+    int64_t slope_cost;                    /* about its number of instructions */
+    int64_t hoisted, published, link_sums; /* how many values of each kind */
 
     Graph graph;
     Roots shared;

@@ -33,6 +33,7 @@ typedef struct Routine {
     Store *stores;
     int32_t store_count, part;
     Roots order;
+    bool hoisting;
 } Routine;
 
 static const char *kind_of(const Routine *r, Type type)
@@ -116,7 +117,7 @@ static void put_operand(Routine *r, NodeId id, bool in_call)
         text_printf(r->text, "m[%d]", r->stores[life->first_store - 1].index);
     } else if (put_shared(r, id, in_call)) {
         return;
-    } else if (node_arity(node) == 0) {
+    } else if (node_arity(node) == 0 && !(node->op == OP_PARAM && e->hoists_params && !r->hoisting)) {
         put_leaf(r, node);
     } else {
         if (e->places[id] == 0) {
@@ -331,7 +332,8 @@ static int64_t emit(Emitter *e, const char *name, Roots results, Roots stored, b
 {
     const int32_t count = e->graph->count, outputs = results.count + stored.count;
     Arena arena = {0};
-    Routine r = {e, e->text, e->graph->nodes, .computed = arena_take(&arena, count, sizeof(bool))};
+    Routine r = {e, e->text, e->graph->nodes, .computed = arena_take(&arena, count, sizeof(bool)),
+                 .hoisting = hoisting};
     r.lives = arena_take(&arena, count, sizeof *r.lives);
     r.stores = arena_take(&arena, outputs, sizeof *r.stores);
     Roots all = {arena_take(&arena, outputs, sizeof(NodeId)), 0};

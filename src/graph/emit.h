@@ -18,6 +18,7 @@ typedef struct Emitter {
     int64_t inline_cost;   /* a routine that costs more is a function of its own */
     int64_t part_cost;     /* and one that costs more than this is several */
     Text *text;
+    bool hoists_params; /* routines read even a plain parameter from h[] */
 
     /* Start these zeroed, with room for every node. */
     Roots hoisted, shared;

@@ -1,6 +1,7 @@
 #include "graph/equations.h"
 
 #include "base/error.h"
+#include "base/util.h"
 #include "graph/bounds.h"
 
 #include <math.h>
@@ -19,21 +20,38 @@ static NodeId substitute(const Rewrite *rewrite, NodeId id)
     return node->op == OP_PARAM ? ((const NodeId *)rewrite->context)[node->index] : rewrite_copy(rewrite, id);
 }
 
+/* What drives the parameters that a function sees. Each kind includes those before it. */
+typedef enum Drives { FORCES, TOTALS, COUPLING } Drives;
+
+/* Fills `params` with the prepared parameters. integrators/coupled/storage.h lays out the OP_SEED. */
+static void import_params(Graph *graph, const CodeSpec *spec, Drives drives, NodeId *params)
+{
+    const Trace *trace = spec->trace;
+    NodeId given[SHOAL_MAX_PARAMS];
+    for (int32_t i = 0; i < spec->params; i++)
+        params[i] = given[i] = graph_input(graph, OP_PARAM, trace->real, i);
+    if (!prepares_each_stage(spec))
+        return;
+    for (int32_t f = 0; f < spec->force_count; f++)
+        given[spec->forced[f]] = graph_input(graph, OP_FORCE, trace->real, f);
+    const int32_t sums = (drives >= TOTALS) * spec->total_count + (drives >= COUPLING) * spec->coupled_count;
+    for (int32_t k = 0; k < sums; k++) {
+        NodeId *param =
+            &given[k < spec->total_count ? spec->totals[k] : spec->coupled[k - spec->total_count]];
+        *param = graph_op(graph, OP_ADD, *param,
+                          graph_input(graph, OP_SEED, trace->real, 2 * spec->force_count + k), 0);
+    }
+    memcpy(params, trace->hooks[TRACED_PREPARE].outputs, (size_t)spec->params * sizeof *params);
+    rewrite_into(graph, &trace->graph, (Roots){params, spec->params}, substitute, given);
+}
+
 /* Copies the outputs of the hooks from `first` to `last`, whose roots lie side by side. */
 static Roots import_hooks(Equations *equations, const CodeSpec *spec, int first, int last)
 {
     const Trace *trace = spec->trace;
-    const TracedHook *prepare = &trace->hooks[TRACED_PREPARE];
     Graph *graph = &equations->graph;
-    NodeId given[SHOAL_MAX_PARAMS], prepared[SHOAL_MAX_PARAMS];
-    for (int32_t i = 0; i < spec->params; i++)
-        given[i] = graph_input(graph, OP_PARAM, trace->real, i);
-    for (int32_t f = 0; f < spec->force_count; f++)
-        given[spec->forced[f]] = graph_input(graph, OP_FORCE, trace->real, f);
-    if (spec->force_count > 0) {
-        memcpy(prepared, prepare->outputs, (size_t)spec->params * sizeof *prepared);
-        rewrite_into(graph, &trace->graph, (Roots){prepared, spec->params}, substitute, given);
-    }
+    NodeId params[SHOAL_MAX_PARAMS];
+    import_params(graph, spec, first == TRACED_TOTAL ? FORCES : COUPLING, params);
     Roots all = {equations->hooks[first].ids, 0};
     for (int hook = first; hook <= last; hook++) {
         const Roots roots = equations->hooks[hook];
@@ -41,7 +59,7 @@ static Roots import_hooks(Equations *equations, const CodeSpec *spec, int first,
             roots.ids[i] = trace->hooks[hook].outputs[i];
         all.count += roots.count;
     }
-    rewrite_into(graph, &trace->graph, all, substitute, spec->force_count > 0 ? prepared : given);
+    rewrite_into(graph, &trace->graph, all, substitute, params);
     return all;
 }
 
@@ -185,6 +203,34 @@ static void bound_events(Equations *equations, Type real, int32_t forces)
     free(rates);
 }
 
+/* Appends the roots of the coupling to `moving`, in a new list, so that the passes take them along. */
+static Roots add_coupling(Equations *equations, const CodeSpec *spec, Roots moving)
+{
+    Coupling *coupling = &equations->coupling;
+    NodeId params[SHOAL_MAX_PARAMS];
+    coupling->total = import_hooks(equations, spec, TRACED_TOTAL, TRACED_TOTAL);
+    import_params(&equations->graph, spec, TOTALS, params);
+    divide_coupling(&equations->graph, spec, params, coupling);
+    Roots *const parts[] = {&equations->hooks[TRACED_RHS],
+                            &equations->hooks[TRACED_DIFFUSION],
+                            &equations->hooks[TRACED_NOISE],
+                            &coupling->total,
+                            &coupling->publish,
+                            &coupling->link,
+                            &coupling->coupling};
+    Roots all = {NULL, 0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        all.count += parts[i]->count;
+    NodeId *next = all.ids = arena_take(&coupling->arena, all.count, sizeof *next);
+    equations->graph.full = equations->graph.full || !next;
+    for (size_t i = 0; !equations->graph.full && i < COUNT_OF(parts); next += parts[i++]->count) {
+        for (int32_t j = 0; j < parts[i]->count; j++)
+            next[j] = parts[i]->ids[j];
+        parts[i]->ids = next;
+    }
+    return equations->graph.full ? moving : all;
+}
+
 shoal_code equations_build(Equations *equations, const CodeSpec *spec)
 {
     *equations = (Equations){0};
@@ -192,10 +238,14 @@ shoal_code equations_build(Equations *equations, const CodeSpec *spec)
     graph_init(graph, MAX_NODES);
     if (graph->full || !allocate_roots(equations, spec))
         return FAIL_MEMORY();
-    const Roots moving = import_hooks(equations, spec, TRACED_RHS, TRACED_NOISE);
+    Roots moving = import_hooks(equations, spec, TRACED_RHS, TRACED_NOISE);
+    if (spec->coupled_run)
+        moving = add_coupling(equations, spec, moving);
     cheapen(graph, moving,
             (Cheapening){.reciprocals = spec->stiff || spec->degree || spec->tangents,
                          .shared_exponentials = spec->fast});
+    if (spec->coupled_run && !graph->full)
+        find_staged_totals(graph, spec, moving, &equations->coupling);
     fuse(graph, moving, !spec->stiff);
     if (spec->stiff && !graph->full)
         TRY(linearise(equations, spec, moving));
@@ -206,8 +256,9 @@ shoal_code equations_build(Equations *equations, const CodeSpec *spec)
         expand(equations, spec);
     if (spec->switches && !graph->full)
         equations->has_switches =
-            find_switches(graph, spec->trace->real, equations->hooks[TRACED_RHS], equations->switches);
-    if (spec->switches && spec->adaptive && !graph->full)
+            find_switches(graph, spec->trace->real, spec->coupled_run ? moving : equations->hooks[TRACED_RHS],
+                          equations->switches);
+    if (spec->switches && spec->adaptive && !spec->coupled_run && !graph->full)
         bound_jumps(equations, spec->trace->real);
     if (equations->hooks[TRACED_EVENTS].count > 0 && !graph->full)
         bound_events(equations, spec->trace->real, spec->force_count);
@@ -219,6 +270,7 @@ void equations_free(Equations *equations)
     graph_release(&equations->graph);
     free(equations->factors.stored);
     arena_free(&equations->tangents.arena);
+    arena_free(&equations->coupling.arena);
     free(equations->series.ids);
     free(equations->horizons.values.ids);
     free(equations->memory);

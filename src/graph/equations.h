@@ -3,6 +3,7 @@
 #define SHOAL_GRAPH_EQUATIONS_H
 
 #include "graph/code.h"
+#include "graph/coupling.h"
 #include "graph/passes.h"
 #include "graph/series.h"
 #include "graph/tangents.h"
@@ -23,6 +24,7 @@ typedef struct Equations {
     bool singular[SHOAL_MAX_STATES];
 
     Tangents tangents;
+    Coupling coupling;
 
     /* For Taylor's method: the states' first terms, then their second, and so on. */
     Roots series;

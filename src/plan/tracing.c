@@ -136,6 +136,11 @@ CodeSpec plan_code_spec(const Plan *plan, bool gpu)
     spec.model = plan->view.model;
     if (shoal_model_algebraic(spec.model))
         memcpy(spec.algebraic, shoal_model_algebraic(spec.model), (size_t)spec.states);
+    spec.coupled_run = plan_is_coupled(plan);
+    for (; spec.coupled_run && spec.total_count < plan->totals.count; spec.total_count++)
+        spec.totals[spec.total_count] = plan->totals.indices[spec.total_count];
+    for (; spec.coupled_run && spec.coupled_count < plan->coupled.count; spec.coupled_count++)
+        spec.coupled[spec.coupled_count] = plan->coupled.indices[spec.coupled_count];
     spec.tangents = plan->view.sensitivity_count > 0;
     if (spec.tangents)
         choose_seeds(plan, &spec);

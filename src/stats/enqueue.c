@@ -51,7 +51,7 @@ shoal_code stats_enqueue(const Stats *stats, Device *device, int queue, int64_t 
         launch.rows = count;
         const Schedule schedule =
             schedule_tasks(&launch, points, device_is_gpu(device) ? stats->resident : NULL);
-        const Grid grid = {schedule.workers, REDUCE_BLOCK, 0};
+        const Grid grid = {schedule.workers, REDUCE_BLOCK, 0, false};
         for (int kernel = schedule.first; kernel <= schedule.last; kernel++)
             TRY(device->ops->launch(device, queue, &stats->kernels[kernel], grid, &launch));
     }

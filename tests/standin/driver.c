@@ -125,6 +125,14 @@ int cuCtxSetLimit(int limit, size_t value)
     return resize_stack(value);
 }
 
+int cuLaunchCooperativeKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                              unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                              Handle stream, void **parameters)
+{
+    return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream,
+                          parameters, NULL);
+}
+
 int cuLaunchKernel(Handle function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
                    unsigned block_y, unsigned block_z, unsigned shared, Handle stream, void **parameters,
                    void **extra)

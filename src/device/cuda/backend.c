@@ -207,6 +207,11 @@ static shoal_code gpu_launch(Device *device, int queue, const Kernel *kernel, Gr
     TRY(buffer_reserve(device, copy, kernel->indirect_bytes));
     TRY(gpu_upload(device, queue, copy->memory, arguments, kernel->indirect_bytes));
     const int64_t blocks = max_i64(1, min_i64(divide_up(grid.workers, block_of(grid)), INT32_MAX));
+    if (grid.together)
+        return cuda_check(cuda.launch_together(kernel->entry, (unsigned)blocks, 1, 1,
+                                               (unsigned)block_of(grid), 1, 1, (unsigned)grid.shared,
+                                               stream_of_queue(device, queue), parameters),
+                          "start a kernel");
     return cuda_check(cuda.launch(kernel->entry, (unsigned)blocks, 1, 1, (unsigned)block_of(grid), 1, 1,
                                   (unsigned)grid.shared, stream_of_queue(device, queue), parameters, NULL),
                       "start a kernel");

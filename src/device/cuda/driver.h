@@ -55,6 +55,8 @@ enum {
     F(occupancy, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *, Handle, int, size_t)                    \
     F(launch, cuLaunchKernel, Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,  \
       Handle, void **, void **)                                                                              \
+    F(launch_together, cuLaunchCooperativeKernel, Handle, unsigned, unsigned, unsigned, unsigned, unsigned,  \
+      unsigned, unsigned, Handle, void **)                                                                   \
     F(memory_info, cuMemGetInfo_v2, size_t *, size_t *)                                                      \
     F(allocate, cuMemAlloc_v2, void **, size_t)                                                              \
     F(release, cuMemFree_v2, void *)                                                                         \
