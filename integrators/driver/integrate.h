@@ -64,6 +64,7 @@ INLINE int attempt_all(const Arguments *arguments, LaneState *states, Step *step
                    STEP_END(&arguments->launch, &states[v], &steps[v]));
         steps[v].phase = ANY_PHASE;
         attempt_step(arguments, &states[v], &steps[v]);
+        mark_jumps(&states[v], &steps[v]);
         error_test(arguments, &states[v], &steps[v]);
     }
     agree_on_acceptance(states, steps);
@@ -73,7 +74,6 @@ INLINE int attempt_all(const Arguments *arguments, LaneState *states, Step *step
         watch_stiffness(arguments, &states[v], step, attempts);
         step->near_event = may_hold_event(&arguments->launch, &states[v], step);
         step->wanted = step->near_event | assess_summaries(&states[v], step);
-        step->jumps = may_jump(&states[v], step);
         const mask reached = step->wanted | step->jumps |
                              (step->end.t_offset >=
                               (SHOAL_INTERPOLATES ? states[v].clock.t_next_output : states[v].clock.t_stop));

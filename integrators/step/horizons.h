@@ -8,7 +8,8 @@
 /* The degree of the series that the model's graph gives. */
 #define DEGREE (ORDER - 1)
 
-#define HORIZON_VALUES (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 9 * SHOAL_N_POWERS)
+#define HORIZON_VALUES                                                                                       \
+    (SHOAL_N_MARGINS * DEGREE + 3 * SHOAL_N_EXPONENTIALS + 9 * SHOAL_N_POWERS + SHOAL_HOLDS)
 
 /* The logarithm of the k-th root of a ratio. */
 INLINE ints log_root(ints log_ratio, int k) { return (log_ratio >> 16) * (int32_t)(65536.0 / k + 0.5); }
@@ -30,6 +31,14 @@ INLINE ints horizon_of_terms(const Step *step, const ints *tolerances)
 {
     return vmin_int(log_root(headroom_of(step, tolerances, DEGREE), DEGREE) - splat_int(2 * OCTAVE / DEGREE),
                     log_root(headroom_of(step, tolerances, DEGREE - 1), DEGREE - 1));
+}
+
+/* The rounding of 1 / 3 and its like has the same sign in every step, so near the limit of precision it would
+ * make invariants drift. This keeps its effect on the third term to a small share of the tolerance. */
+INLINE ints horizon_of_rounding(const Step *step, const ints *tolerances)
+{
+    return log_root(
+        vmin_int(headroom_of(step, tolerances, 3), splat_int(900 * OCTAVE)) + splat_int(48 * OCTAVE), 3);
 }
 
 /* Where the first or second term of a series reaches its leeway; `longest` if that is nearer. */

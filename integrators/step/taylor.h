@@ -26,6 +26,12 @@
 #define AFTER_SMOOTH_STEP 0
 #define USUAL_APPROACH 8 /* such steps; one that is to cross counts as at least the next */
 
+/* By how much a tiny step grows, since such steps keep coming. */
+INLINE ints impatience_of(const LaneState *state)
+{
+    return vmax_int(state->control.last_error - splat_int(USUAL_APPROACH), splat_int(0)) * (2 * OCTAVE);
+}
+
 /* Stops short of a branch. Once that is so near that no state would move by its tolerance, steps across it.
  * Rounding may swallow such steps, so they grow if they keep coming. */
 INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tolerances, lanes *values,
@@ -35,11 +41,10 @@ INLINE ints locate_branches(const LaneState *state, Step *step, const ints *tole
     step->branching = may_branch(values, log_x);
     if (!any_lane(step->branching))
         return log_x;
-    const ints still = headroom_of(step, tolerances, 1),
-               tries = vmax_int(state->control.last_error - splat_int(USUAL_APPROACH), splat_int(0));
+    const ints still = headroom_of(step, tolerances, 1);
     ints across = vmin_int(vmax_int(still, splat_int(-LOG_RANGE)) - splat_int(3 * OCTAVE),
                            log_x - splat_int(12 * OCTAVE));
-    across = vmin_int(vmax_int(across, log_x - splat_int(60 * OCTAVE)) + tries * (2 * OCTAVE), log_x);
+    across = vmin_int(vmax_int(across, log_x - splat_int(60 * OCTAVE)) + impatience_of(state), log_x);
     across = vmax_int(across, splat_int(8 * OCTAVE - LOG_OF_ONE));
     const ints horizon = horizon_of_branches(values, across, log_x);
     step->crossing = step->branching & (horizon == across);
@@ -57,9 +62,15 @@ INLINE mask shorten_step(const Arguments *arguments, const LaneState *state, Ste
     ints log_x = vmin_int(horizon_of_terms(step, tolerances), splat_int(3 * OCTAVE));
     const mask out_of_range = log_x < splat_int(-LOG_RANGE / DEGREE);
     log_x = vmax_int(horizon_of_tails(values, log_x), splat_int(-LOG_RANGE));
+    if (SHOAL_COMPENSATES && !SHOAL_SINGLE)
+        log_x = vmin_int(log_x, horizon_of_rounding(step, tolerances));
+    const mask held = (SHOAL_HOLDS ? values[NONEMPTY(HORIZON_VALUES) - 1] : splat(0)) != splat(0);
+    log_x = vselect_int(held, vmin_int(log_x, impatience_of(state) - splat_int(12 * OCTAVE)), log_x);
     if (SHOAL_N_MARGINS)
         log_x = locate_branches(state, step, tolerances, values,
                                 vmin_int(log_x, log_lanes(step->length) - log_unit + splat_int(1)));
+    step->branching |= held;
+    step->creeping |= held;
 
     const ints least = log_lanes(state->clock.t_offset) - splat_int((SHOAL_SINGLE ? 22 : 51) * OCTAVE);
     const ints log_length = vmax_int(vmax_int(log_x + log_unit, least), splat_int(OCTAVE));

@@ -121,9 +121,16 @@ INLINE void cross_jumps(const Launch *launch, const LaneState *state, int l, con
     *to = ends[1];
 }
 
-INLINE mask may_jump(const LaneState *state, const Step *step)
+/* Finds the steps that cross a jump. All that such a step changes counts towards its error, so that it must
+ * be short. */
+INLINE void mark_jumps(const LaneState *state, Step *step)
 {
-    return decisions_differ(state, step->begin, state->y, step->end, step->y);
+    step->jumps = decisions_differ(state, step->begin, state->y, step->end, step->y);
+    EACH_MODEL_STATE (i) {
+        const lanes change = abs_lanes(step->y[i] - state->y[i]) * splat((real)0.125);
+        if (SHOAL_ADAPTIVE && !is_algebraic(i))
+            step->error[i] = vselect(step->jumps & (change > step->error[i]), change, step->error[i]);
+    }
 }
 
 /* Error control has made a step across a jump so short that its end can stand for the jump. The segment ends
@@ -145,7 +152,7 @@ INLINE void cross_jumps_in_step(const Launch *launch, const LaneState *state, St
 }
 #else
 #define cross_jumps(launch, state, l, from, to) (void)0
-#define may_jump(state, step) all_or_none(0)
+#define mark_jumps(state, step) ((step)->jumps = all_or_none(0))
 #define cross_jumps_in_step(launch, state, step, stepped) (void)0
 #endif
 

@@ -123,6 +123,7 @@ static void emit_series(TracedCode *code, Emitter *emitter, const Equations *equ
     define(code, "N_MARGINS", horizons->margins);
     define(code, "N_EXPONENTIALS", horizons->exponentials);
     define(code, "N_POWERS", horizons->powers);
+    define(code, "HOLDS", horizons->holds);
 }
 
 static void emit_bounds(TracedCode *code, Emitter *emitter, Equations *equations)

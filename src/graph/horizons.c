@@ -198,7 +198,7 @@ Horizons find_horizons(Series *series, Roots slope)
     for (NodeId id = 0; id < count; id++)
         room += 6 * (size_t)EXPONENTIAL_VALUES +
                 (is_decision(&graph->nodes[id]) ? MAX_MARGINS * (size_t)series->degree : 0);
-    Horizons horizons = {{malloc(room * sizeof(NodeId)), 0}, 0, 0, 0};
+    Horizons horizons = {{malloc(room * sizeof(NodeId)), 0}, 0, 0, 0, false};
     graph->full = graph->full || !uses || !horizons.values.ids;
     for (NodeId id = 0; !graph->full && id < count; id++)
         if (uses[id] > 0 && is_decision(&graph->nodes[id]) && !switches[id].known)
@@ -208,6 +208,11 @@ Horizons find_horizons(Series *series, Roots slope)
             add_exponential(series, id, &horizons);
     if (!graph->full)
         add_powers(series, uses, &horizons);
+    horizons.holds = !graph->full && series->held != NODE_FALSE;
+    if (horizons.holds)
+        append(series, &horizons.values,
+               either(graph, series->held, graph_constant(graph, series->real, 1),
+                      graph_constant(graph, series->real, 0)));
     free(uses);
     free(switches);
     return horizons;

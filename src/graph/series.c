@@ -165,8 +165,8 @@ static NodeId product(Series *s, NodeId id, int32_t k)
 /* ---- Functions ---- */
 
 /* A root or a power has no series where its operand is 0, nor one of any use where that is negligible
- * beside its change. It is then held constant, and the test of the step finds what that costs. */
-static NodeId unless_singular(Series *s, NodeId operand, NodeId change, NodeId factor)
+ * beside its change. It is then held constant, for a short step. */
+static NodeId unless_singular(Series *s, NodeId operand, NodeId change, NodeId factor, int32_t k)
 {
     Graph *graph = s->graph;
     const int octaves = graph->nodes[operand].type == TYPE_F64 || s->degree < 5 ? 20 : 80 / s->degree;
@@ -175,6 +175,12 @@ static NodeId unless_singular(Series *s, NodeId operand, NodeId change, NodeId f
     const NodeId negligible = graph_op(
         graph, OP_LESS_EQUAL, size,
         part == NODE_FALSE ? number_like(graph, operand, 0) : graph_call(graph, FUNCTION_fabs, part, 0), 0);
+    const NodeId term = change == NODE_FALSE || k > 3 ? NODE_FALSE : series_term(s, operand, k);
+    if (term != NODE_FALSE) {
+        const NodeId moves =
+            below(graph, number_like(graph, term, 0), graph_call(graph, FUNCTION_fabs, term, 0));
+        s->held = graph_op(graph, OP_OR, s->held, graph_op(graph, OP_AND, negligible, moves, 0), 0);
+    }
     return either(graph, negligible, NODE_FALSE, factor);
 }
 
@@ -184,7 +190,7 @@ static NodeId root(Series *s, NodeId v, NodeId u, int32_t k)
     Graph *graph = s->graph;
     const NodeId excess = square(s, v, k, 1, negated(graph, series_term(s, u, k)));
     const NodeId factor = over(graph, number_like(graph, v, 0.5), v);
-    return times(graph, negated(graph, excess), unless_singular(s, u, series_term(s, u, 1), factor));
+    return times(graph, negated(graph, excess), unless_singular(s, u, series_term(s, u, 1), factor, k));
 }
 
 /* Writes a node as coefficient rest + constant, so that functions of one quantity share its rates. */
@@ -224,7 +230,7 @@ static NodeId divided_chain(Series *s, NodeId v, NodeId numerator, NodeId diviso
         include(&sum, find(s, v, j, RATE), series_term(s, divisor, k - j));
     const NodeId rest = total(graph, &sum, true, times(graph, numerator, find(s, u, k, RATE)));
     const NodeId change = divisor == u ? series_term(s, u, 1) : NODE_FALSE;
-    return times(graph, rest, unless_singular(s, divisor, change, reciprocal(graph, divisor)));
+    return times(graph, rest, unless_singular(s, divisor, change, reciprocal(graph, divisor), k));
 }
 
 /* The k-th rate of a smooth function. A power is the exponential of a logarithm, whose value is not read. */

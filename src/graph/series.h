@@ -18,6 +18,7 @@ typedef struct Series {
 
     NodeId model_nodes; /* those that were there before the series */
     uint8_t *hazards;   /* the ways in which each of them can become infinite */
+    NodeId held;        /* whether a function is held constant, at a point that its operand is leaving */
 
     /* The terms found so far. */
     int32_t *rows; /* for each node, where its terms are in `found`, or 0 */
@@ -45,6 +46,7 @@ typedef struct Horizons {
     int32_t exponentials; /* then, for each, how far its operand may move, and the operand's terms 1 and 2 */
     int32_t powers; /* then, for each high power, three such sets for its base: the last must hold, and one
                        other */
+    bool holds;     /* last, 1 where Series.held is true, and else 0 */
 } Horizons;
 
 /* `slope` is the model's own. */

@@ -4,6 +4,7 @@
 #include "graph/functions.h"
 #include "graph/passes.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,8 +108,8 @@ static Roots tangent_of_start(const Context *context, TracedHookId id, const boo
 /* An equality holds for an instant or for good. A look-up follows the staircase that makes its position. */
 static bool makes_jump(const Node *node)
 {
-    const bool function = node->op == OP_CALL && function_jumps(node->index) &&
-                          node->index != FUNCTION_atan2 && node->index != FUNCTION_nextafter;
+    const bool function =
+        node->op == OP_CALL && function_jumps(node->index) && node->index != FUNCTION_nextafter;
     return node->moving && (function || node->op == OP_LESS || node->op == OP_LESS_EQUAL);
 }
 
@@ -119,13 +120,18 @@ static bool is_sawtooth(const Node *node)
 
 static bool is_sign(const Node *node) { return node->op == OP_CALL && node->index == FUNCTION_copysign; }
 
+/* An angle jumps where its first operand changes sign, if the second is negative. */
+static bool is_angle(const Node *node) { return node->op == OP_CALL && node->index == FUNCTION_atan2; }
+
 static NodeId decision_of(Graph *graph, NodeId id)
 {
     const Node node = graph->nodes[id];
     const NodeId x = node.in[0], y = node.in[1];
     if (is_sawtooth(&node))
         return graph_call(graph, FUNCTION_rint, over(graph, minus(graph, x, id), y), 0);
-    return is_sign(&node) ? graph_call(graph, FUNCTION_copysign, number_like(graph, y, 1), y) : id;
+    return is_sign(&node) || is_angle(&node)
+               ? graph_call(graph, FUNCTION_copysign, number_like(graph, y, 1), is_sign(&node) ? y : x)
+               : id;
 }
 
 /* The node's value if its decision is `held`. */
@@ -134,6 +140,11 @@ static NodeId held_value(Graph *graph, Node node, NodeId held)
     const NodeId x = node.in[0], y = node.in[1], own = graph_convert(graph, node.type, held);
     if (is_sawtooth(&node))
         return multiply_add(graph, negated(graph, own), y, x);
+    if (is_angle(&node)) {
+        const NodeId angle = graph_add(graph, node);
+        return either(graph, below(graph, times(graph, own, angle), number_like(graph, x, -M_PI_2)),
+                      multiply_add(graph, own, number_like(graph, x, 2 * M_PI), angle), angle);
+    }
     return is_sign(&node) ? times(graph, own, graph_call(graph, FUNCTION_fabs, x, 0)) : own;
 }
 

@@ -71,6 +71,21 @@ void rhs(real t, const State *s, const Params *p, State *d)
     d->y = slopes[TAILS];
 }
 
+#elif defined(SINGULAR)
+/* Functions that have no series at t = 0, or at each zero of a wave. Each has the integral 1. */
+SHOAL_STATES(y);
+SHOAL_PARAMS(a, two);
+
+void rhs(real t, const State *s, const Params *p, State *d)
+{
+    const real z = 10 * log(t / 5) / p->a;
+    const real slopes[] = {p->a / 5 * pow(t / 5, p->a - 1) * exp(-pow(t / 5, p->a)),
+                           exp(p->a * log(t + 1e-300) - t - lgamma(p->a + 1)),
+                           t > 0 ? 10 * exp(-z * z / 2) / (t * p->a * sqrt(2 * M_PI)) : 0,
+                           pow(fabs(sin(floor(p->a) * M_PI * t / 40)), p->two) / 200};
+    d->y = slopes[SINGULAR];
+}
+
 #elif defined(CONTACT)
 /* A ball that bounces on a Hertzian spring. */
 SHOAL_STATES(x, v);

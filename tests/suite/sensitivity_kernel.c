@@ -141,6 +141,30 @@ TEST(bits_depend_on_no_back_end_batch_or_shard)
                      "no");
 }
 
+/* w integrates an angle that wraps at k t = pi, and a save falls at any distance from that jump. */
+TEST(saves_beside_a_jump_lie_on_their_own_side)
+{
+    const char *model =
+        scratch_file("wrap.c", "#include <shoal/model.h>\nSHOAL_STATES(x, w);\nSHOAL_PARAMS(k);\n"
+                               "void rhs(real t, const State *s, const Params *p, State *d) { *d = "
+                               "(State){p->k, atan2(sin(s->x), cos(s->x))}; }\n");
+    static const char *const methods[] = {"tsit5", "dop853", "rodas5p", "taylor"};
+    for (int m = 0; m < COUNT(methods); m++) {
+        Run run = run_model(model,
+                            "--method %s --rtol 1e-5 --atol 1e-5 --time 0:4 --save 5 --sweep "
+                            "k=1.03:1.06:1000 --sensitivity k",
+                            methods[m]);
+        const double *derivatives = run_array(&run, "/sensitivity/k/state");
+        for (int64_t i = 0; i < 1000; i++) {
+            const double k = run.results->inputs[i];
+            if (fabs(3 * k - M_PI) > 1e-3)
+                assert_near(derivatives[10 * i + 7], 4.5 - (3 * k > M_PI ? 2 * M_PI * M_PI / (k * k) : 0),
+                            1e-2);
+        }
+        run_close(&run);
+    }
+}
+
 TEST(a_model_that_cannot_be_differentiated_is_refused)
 {
     const char *model = scratch_file(

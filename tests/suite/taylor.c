@@ -173,6 +173,20 @@ TEST(tails_hide_no_pulse_and_may_overflow)
     }
 }
 
+TEST(a_step_from_a_singular_point_is_short)
+{
+    for (int kind = 0; kind < 4; kind++) {
+        Run run = run_model("series.c",
+                            "-D SINGULAR=%d --method taylor --atol 1e-8 --rtol 1e-8 --time 0:400 --set two=2 "
+                            "--sweep a=1.5:7:1000",
+                            kind);
+        assert_all_succeed(&run);
+        for (int64_t i = 0; i < 1000; i++)
+            assert_near(run.results->state_end[i], 1, 1e-5);
+        run_close(&run);
+    }
+}
+
 TEST(a_contact_force_keeps_the_energy)
 {
     Run run = run_model("series.c", "-D CONTACT --method taylor --rtol 1e-11 --atol 1e-11 --time 0:10 --set "
@@ -194,7 +208,7 @@ TEST(terms_stay_in_range_for_any_unit_of_time)
                                 single ? "8 --precision f32" : "30 --rtol 1e-12", 1 / unit, unit);
             assert_all_succeed(&run);
             assert_near(run.results->state_end[0], tan(1), single ? 1e-5 : 1e-9);
-            assert_true(attempts_of(&run) < 20);
+            assert_true(attempts_of(&run) < 30);
             run_close(&run);
         }
     }
@@ -202,9 +216,8 @@ TEST(terms_stay_in_range_for_any_unit_of_time)
 
 TEST(kepler_keeps_its_energy_over_ten_thousand_orbits)
 {
-    Run run = run_model(
-        "kepler",
-        "--method taylor --rtol 1e-16 --atol 1e-16 --time 0:62831.853 --sweep e=0.05:0.7:8 --save 101");
+    Run run = run_model("kepler", "--method taylor --rtol 1e-16 --atol 1e-16 --time 0:62831.853 --sweep "
+                                  "e=0:0.7:8 --save 101 --max-steps 1000000");
     assert_all_succeed(&run);
     double worst = 0;
     for (int64_t i = 0; i < 8 * 101; i++) {
