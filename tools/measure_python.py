@@ -24,6 +24,7 @@ CASES: dict[str, tuple[dict[str, Any], Callable[[], dict[str, Any]]]] = {
     "a value, with 24 MB of results": (MANY, lambda: {"set": {"sigma": RANDOM.random()}}),
     "a table of 1,000 rows": ({}, lambda: {"table": {"rho": RANDOM.random(1000), "x": RANDOM.random(1000)}}),
     "a sweep of 100 values": ({}, lambda: {"sweep": {"rho": RANDOM.random(100)}}),
+    "other save times": ({}, lambda: {"save_at": np.sort(RANDOM.random(10)) / 10}),
 }
 
 

@@ -170,7 +170,7 @@ class _Call:
         if not isinstance(value, (bool, np.bool_)):
             raise UsageError(f"{option.keyword} takes True or False, not {value!r:.60}")
         setter = getattr(lib.library, f"shoal_solver_set_{option.keyword}")
-        self.before.append(lambda: check(setter(self.handle, ctypes.c_bool(bool(value)))))
+        self.before.insert(0, lambda: check(setter(self.handle, ctypes.c_bool(bool(value)))))
 
     def _add_arrays(self, option: Option, name: str | None, value: object) -> bool:
         """False if the value is one for the option's text."""

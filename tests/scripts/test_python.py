@@ -49,7 +49,7 @@ NONMEM = pandas.DataFrame(
 PATH = pandas.DataFrame({"time": [0, 0.3, 10], "value": RANDOM.random(3)})
 FRIENDS = networkx.Graph([("dee", "cy"), ("ann", "bob"), ("bob", "cy"), ("cy", "ann"), ("eve", "eve")])
 WEALTH = pandas.DataFrame({"name": ["dee", "ann", "eve", "bob", "cy"], "w": RANDOM.random(5)})
-CLUB = networkx.karate_club_graph()
+CLUB = networkx.DiGraph(np.triu(networkx.to_numpy_array(networkx.karate_club_graph())) / 7)
 FILES = {
     "points": POINTS,
     "patients": PATIENTS,
@@ -140,10 +140,18 @@ RUNS = {
         " --exchange-every 1 -n 2",
         {"network": FRIENDS, "agent_table": WEALTH, "population": {"w": "gini"}, **GAMES},
     ),
-    "matrix": (
-        "random_split",
-        "--network club.csv --agent-sample w=uniform:1:2 --time 0:3 --exchange-every 1 -n 2",
-        {"network": networkx.to_scipy_sparse_array(CLUB), "agent_sample": {"w": "uniform:1:2"}, **GAMES},
+    "coupled": (
+        "kuramoto",
+        "--network club.csv --directed --agent-sample theta=uniform:0:6 --population r:mean"
+        " --summary r_mean:max --time 0:1 --save 3",
+        {
+            "network": networkx.to_scipy_sparse_array(CLUB),
+            "agent_sample": {"theta": "uniform:0:6"},
+            "population": {"r": "mean"},
+            "summary": {"r_mean": "max"},
+            "time": (0, 1),
+            "save": 3,
+        },
     ),
 }
 
@@ -186,7 +194,7 @@ def test_memory_and_archives_have_the_bits_of_the_command(command, name):
 
 def links_of(network):
     """The matrix of weights, from row to column, that the library sums `couple` over."""
-    solver = shoal.Solver("random_split", network=network, **GAMES)
+    solver = shoal.Solver("random_split", network=network, directed=True, **GAMES)
     incoming, weights = _abi.Network(), _abi.Doubles()
     get_links = _library.lib.library.shoal_solver_get_links
     assert get_links(solver._handle, ctypes.c_int64(0), ctypes.byref(incoming), ctypes.byref(weights)) == 0

@@ -1,5 +1,6 @@
 """The package in a process, on the backend under test: memory, signals, threads and other libraries."""
 
+import ctypes
 import os
 import pty
 import signal
@@ -14,6 +15,7 @@ import pytest
 from binding import ENVIRONMENT, ON, command, pytestmark  # noqa: F401
 
 import shoal
+from shoal._library import check, lib
 
 ENDLESS = {"sweep": {"rho": "28:29:4096"}, "time": (0, 1e9), "max_steps": 2e9, **ON}
 SHORT = {"sweep": {"rho": "0:28:1000"}, "time": (0, 1), **ON}
@@ -69,6 +71,17 @@ for _ in range(3):
     lines = [line.split() for line in output_of(script).splitlines()]
     assert 0.5 < float(lines[-1][0]) < 1.2
     assert len({address for _, address in lines}) == 1
+
+
+def test_the_library_refuses_memory_that_is_too_small_or_not_aligned():
+    solver, size = shoal.Solver("lorenz", **SHORT), ctypes.c_int64()
+    check(lib.solver_get_result_bytes(solver._handle, size))
+    block = solver.run_arrays()["state"]
+    with pytest.raises(shoal.UsageError, match="aligned"):
+        check(lib.solver_set_result_memory(solver._handle, block.ctypes.data + 8, size))
+    check(lib.solver_set_result_memory(solver._handle, block.ctypes.data, size.value - 1))
+    with pytest.raises(shoal.UsageError, match=f"need {size.value} bytes"):
+        check(lib.solver_run(solver._handle, None))
 
 
 def test_a_view_alone_keeps_its_memory():
