@@ -149,6 +149,13 @@ def test_the_studies_give_known_answers(folder_of, ran):
     lengths = np.linalg.norm(read("tangent", "sensitivity/x/state")[0], axis=1)
     assert math.log(lengths[1] / lengths[0]) / 300 == pytest.approx(0.906, abs=0.05)
 
+    order = read("kuramoto", "summary/r_mean_mean")
+    assert (order[:3] < 0.15).all() and (order[5:] > 0.75).all()
+    recovered = read("epidemic", "state_end")[..., 2]  # the agents are city, island, market, port, ...
+    assert not recovered[:, 1].any()
+    assert recovered[1, 3] / 80000 == pytest.approx(0.7968, abs=0.002)  # the final size for R0 = 2
+    assert (np.diff(read("tax", "stats/w_gini_mean")[:, -1]) < 0).all()
+
 
 @pytest.mark.parametrize("name", PAGES)
 def test_listings_equal_the_example_files(name):
