@@ -14,7 +14,7 @@ typedef struct IncomingLinks {
      * interleaved, but for hubs. */
     const uint32_t *starts;
     const void *sources; /* uint16_t if `narrow`, else uint32_t */
-    const void *weights; /* reals; NULL if all are 1 */
+    const void *weights; /* reals; NULL if all are 1, as they are without `starts` */
     int64_t offset_stride, source_stride;
     int32_t narrow;
 } IncomingLinks;
@@ -32,7 +32,7 @@ SHOAL_INLINE int64_t partials_for(int64_t padded)
 }
 
 /* The parts of a realisation's memory, as bytes from its start. */
-enum { PART_ROWS, PART_HOISTED, PART_PUBLISHED, PART_PATHS, PART_PARTIALS, PART_HUBS, PARTS };
+enum { PART_TILES, PART_PUBLISHED, PART_PATHS, PART_PARTIALS, PART_HUBS, PARTS };
 
 /* What the workers of one realisation tell each other. It starts zeroed. */
 enum { AGREED_VALUES = 3 };

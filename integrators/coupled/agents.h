@@ -55,7 +55,7 @@ INLINE int start_agents(Realisation *r)
         EACH_INDEX (f, SHOAL_N_FORCES)
             *row_at(r, FORCE_ROW(f, 0), v) = view.params[forced_params[f]];
         EACH_INDEX (k, SHOAL_N_HOISTED)
-            PART(Value, r, PART_HOISTED)[(int64_t)k * r->vectors + v] = view.hoisted[k];
+            *hoisted_at(r, k, v) = view.hoisted[k];
     }
     agree_on_largest(&r->team, &failed, 1);
     return !LANE(failed, 0);

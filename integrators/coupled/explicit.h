@@ -14,7 +14,7 @@
 
 INLINE Combination stage_combination(const Step *step, int stage)
 {
-    const Combination combination = {rk_a[stage], stage, step->h};
+    const Combination combination = {0, stage, step->h, 1};
     return combination;
 }
 
@@ -77,7 +77,7 @@ INLINE void restart_steps(Realisation *r, Step *step)
 INLINE void estimate_errors(const Realisation *r, int32_t v, const double *weights, lanes length,
                             lanes *errors)
 {
-    sum_slopes(r, v, weights, SHOAL_ADAPTIVE ? STAGES + FSAL : 0, errors);
+    sum_known_slopes(r, v, weights, SHOAL_ADAPTIVE ? STAGES + FSAL : 0, errors);
     EACH_MODEL_STATE (i)
         errors[i] = abs_lanes(errors[i] * length);
 }
@@ -127,7 +127,7 @@ INLINE Combination interpolant_at(Realisation *r, const Step *step, double x, in
             weights[j] =
                 (weights[j] + rk_dense[DENSE_DEGREE - 1 - m][j]) * ((DENSE_DEGREE - m) % 2 ? x : 1 - x);
     }
-    const Combination combination = {weights, DENSE_STAGES, step->h};
+    const Combination combination = {weights, DENSE_STAGES, step->h, 0};
     return combination;
 }
 

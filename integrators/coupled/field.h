@@ -10,22 +10,52 @@ typedef struct Combination {
     const double *weights;
     int count;
     lanes factor;
+    int of_tableau; /* the weights are then those of stage `count` */
 } Combination;
 
-INLINE void sum_slopes(const Realisation *r, int32_t v, const double *weights, int count, lanes *sum)
+INLINE void add_slope(const Realisation *r, int32_t v, double weight, int stage, lanes *sum)
+{
+    EACH_MODEL_STATE (i)
+        sum[i] = fma_lanes(splat((real)weight), *row_at(r, SLOPE_ROW(stage, i), v), sum[i]);
+}
+
+/* For weights that the compiler knows. */
+INLINE void sum_known_slopes(const Realisation *r, int32_t v, const double *weights, int count, lanes *sum)
 {
     EACH_MODEL_STATE (i)
         sum[i] = splat(0);
-    for (int j = 0; j < count; j++) {
-        EACH_MODEL_STATE (i)
-            sum[i] = fma_lanes(splat((real)weights[j]), *row_at(r, SLOPE_ROW(j, i), v), sum[i]);
+    EACH_INDEX (j, count)
+        if (weights[j] != 0)
+            add_slope(r, v, weights[j], j, sum);
+}
+
+INLINE void sum_slopes(const Realisation *r, int32_t v, Combination combination, lanes *sum)
+{
+    sum_known_slopes(r, v, 0, 0, sum);
+    ROLLED
+    for (int j = 0; !combination.of_tableau && j < combination.count; j++)
+        add_slope(r, v, combination.weights[j], j, sum);
+#if STAGES
+#define STAGE_CASE(s)                                                                                        \
+    case s:                                                                                                  \
+        if (s < (SHOAL_INTERPOLATES ? COUNT_OF_STAGES : STAGES + 1))                                         \
+            sum_known_slopes(r, v, rk_a[s < COUNT_OF_STAGES ? s : 0], s, sum);                               \
+        break;
+#define COUNT_OF_STAGES ((int)(sizeof rk_a / sizeof rk_a[0]))
+    switch (combination.of_tableau ? combination.count : 0) {
+        /* clang-format off */
+        STAGE_CASE(1) STAGE_CASE(2) STAGE_CASE(3) STAGE_CASE(4) STAGE_CASE(5) STAGE_CASE(6) STAGE_CASE(7) STAGE_CASE(8)
+        STAGE_CASE(9) STAGE_CASE(10) STAGE_CASE(11) STAGE_CASE(12) STAGE_CASE(13) STAGE_CASE(14) STAGE_CASE(15)
+            /* clang-format on */
+            default : break;
     }
+#endif
 }
 
 /* Also leaves the state in the rows of the stage. */
 INLINE void combine_rows(const Realisation *r, int32_t v, Combination combination, lanes *y)
 {
-    sum_slopes(r, v, combination.weights, combination.count, y);
+    sum_slopes(r, v, combination, y);
     EACH_MODEL_STATE (i)
         y[i] = fma_lanes(combination.factor, y[i], *row_at(r, STATE_ROW(i), v));
     store_rows(r, STAGE_ROW(0), v, y);

@@ -27,24 +27,26 @@ INLINE uint32_t first_link(const Realisation *r, int32_t agent)
     return is_complete(r) ? 0 : incoming_of(r)->starts ? incoming_of(r)->starts[agent] : offsets_of(r)[agent];
 }
 
-INLINE uint32_t source_at(const Realisation *r, uint32_t link, int32_t agent)
-{
-    const IncomingLinks *incoming = incoming_of(r);
-    const int64_t first = r->row * incoming->source_stride;
-    if (!SHOAL_SEPARATES && is_complete(r))
-        return link + (link >= (uint32_t)agent);
-    return incoming->narrow ? ((const uint16_t *)incoming->sources + first)[link]
-                            : ((const uint32_t *)incoming->sources + first)[link];
-}
+#define IS_HUB (~0U) /* in place of its count of links */
 
-INLINE void find_hubs(Realisation *r)
+INLINE int is_narrow(const Realisation *r) { return r->on_chip || incoming_of(r)->narrow; }
+
+/* Notes each agent's links in its tile, and lists the hubs. */
+INLINE void find_links(Realisation *r)
 {
-    r->hub_degree = is_complete(r) ? ~0U : hub_degree(r->agents, offsets_of(r)[r->agents]);
+    const uint32_t most = is_complete(r) ? IS_HUB : hub_degree(r->agents, offsets_of(r)[r->agents]);
+    r->sources = (const char *)incoming_of(r)->sources +
+                 r->row * incoming_of(r)->source_stride * (is_narrow(r) ? 2 : 4);
     EACH_AGENTS(v, r)
     {
-        EACH_LANE_IN (l, are_agents(r, v) & all_or_none(LINK_SUMS))
-            if (degree_of(r, agent_in(r, v, l)) > r->hub_degree)
-                PART(int32_t, r, PART_HUBS)[count_hub(&r->team)] = agent_in(r, v, l);
+        EACH_LANE_IN (l, all_or_none(LINK_SUMS > 0)) {
+            const int32_t agent = v * LANES + l;
+            const uint32_t degree = agent < r->agents ? degree_of(r, agent) : 0;
+            const OwnLinks own = {first_link(r, agent_in(r, v, l)), degree > most ? IS_HUB : degree};
+            *links_at(r, agent) = own;
+            if (degree > most)
+                PART(int32_t, r, PART_HUBS)[count_hub(&r->team)] = agent;
+        }
     }
     wait_for_team(&r->team);
     r->hub_count = r->team.signals->hubs;
@@ -53,7 +55,7 @@ INLINE void find_hubs(Realisation *r)
 /* Some links of one agent for each lane. */
 typedef struct LinkRun {
     int32_t agent[LANES];
-    uint32_t first[LANES], count[LANES], spacing;
+    OwnLinks links[LANES];
 } LinkRun;
 
 INLINE void load_published(const Realisation *r, const int32_t *agents, lanes *values)
@@ -76,30 +78,49 @@ INLINE void add_link(Moment at, const lanes *own, const lanes *other, lanes weig
         sums[k] = vselect(wanted, next[k], sums[k]);
 }
 
-REUSED void sum_run(const Realisation *r, const LinkRun *run, Moment at, lanes *sums)
+/* Each form of a run has its own loop, which then tests nothing. */
+typedef enum LinkForm { ALL_OTHERS, ADJACENT, SPACED, WEIGHTED } LinkForm;
+
+INLINE void sum_in_form(const Realisation *r, const LinkRun *run, LinkForm form, Moment at, lanes *sums)
 {
-    const real *weights = (const real *)incoming_of(r)->weights;
     lanes own[NONEMPTY(PUBLISHED)], other[NONEMPTY(PUBLISHED)];
     uint32_t longest = 0;
     load_published(r, run->agent, own);
     EACH_LANE (l)
-        longest = run->count[l] > longest ? run->count[l] : longest;
+        longest = run->links[l].count > longest ? run->links[l].count : longest;
     EACH_INDEX (k, LINK_SUMS)
         sums[k] = splat(0);
+    IN_PAIRS
     for (uint32_t j = 0; j < longest; j++) {
         int32_t sources[LANES];
         Spread weight;
         mask wanted = all_or_none(0);
         EACH_LANE (l) {
-            const int within = LANES == 1 || j < run->count[l];
-            const uint32_t link = run->first[l] + j * run->spacing;
-            sources[l] = within ? (int32_t)source_at(r, link, run->agent[l]) : run->agent[l];
-            weight.one[l] = within && weights ? weights[link] : 1;
+            const int within = LANES == 1 || j < run->links[l].count;
+            const uint64_t link = run->links[l].first + (uint64_t)j * (form >= SPACED ? SUM_WIDTH : 1);
+            sources[l] = !within              ? 0
+                         : form == ALL_OTHERS ? (int32_t)(j + (j >= (uint32_t)run->agent[l]))
+                         : is_narrow(r)       ? READ_ONLY((const uint16_t *)r->sources + link)
+                                              : READ_ONLY((const int32_t *)r->sources + link);
+            weight.one[l] =
+                within && form == WEIGHTED ? READ_ONLY((const real *)incoming_of(r)->weights + link) : 1;
             LANE(wanted, l) = within ? YES : NO;
         }
         load_published(r, sources, other);
         add_link(at, own, other, weight.all, wanted, sums);
     }
+}
+
+REUSED void sum_run(const Realisation *r, const LinkRun *run, int spaced, Moment at, lanes *sums)
+{
+    if (incoming_of(r)->weights)
+        sum_in_form(r, run, WEIGHTED, at, sums);
+    else if (spaced)
+        sum_in_form(r, run, SPACED, at, sums);
+    else if (SHOAL_SEPARATES || !is_complete(r))
+        sum_in_form(r, run, ADJACENT, at, sums);
+    else
+        sum_in_form(r, run, ALL_OTHERS, at, sums);
 }
 
 /* What sum_links() has done: the lanes of a vector whose sums it gives, and those of them that have links. */
@@ -114,14 +135,13 @@ INLINE Summed sum_for_hub(const Realisation *r, int32_t hub, Moment at, lanes *s
     Strands strands[NONEMPTY(LINK_SUMS)];
     for (int vector = 0; vector < STRAND_VECTORS; vector++) {
         LinkRun run;
-        run.spacing = SUM_WIDTH;
         EACH_LANE (l) {
             const uint32_t strand = (uint32_t)strand_of(vector, l);
             run.agent[l] = hub;
-            run.first[l] = first_link(r, hub) + strand;
-            run.count[l] = (degree + SUM_WIDTH - 1 - strand) / SUM_WIDTH;
+            run.links[l].first = links_at(r, hub)->first + strand;
+            run.links[l].count = (degree + SUM_WIDTH - 1 - strand) / SUM_WIDTH;
         }
-        sum_run(r, &run, at, sums);
+        sum_run(r, &run, 1, at, sums);
         EACH_INDEX (k, LINK_SUMS)
             strands[k].of[vector] = sums[k];
     }
@@ -136,9 +156,8 @@ INLINE Summed sum_for_vector(const Realisation *r, int32_t v, Moment at, lanes *
 {
     Summed summed = {v, all_or_none(1), all_or_none(1)};
     LinkRun run;
-    run.spacing = incoming_of(r)->starts ? SUM_WIDTH : 1;
     EACH_LANE (l)
-        run.agent[l] = agent_in(r, v, l);
+        run.agent[l] = v * LANES + l;
     if (sums_whole(r)) {
         lanes own[NONEMPTY(PUBLISHED)];
         load_published(r, run.agent, own);
@@ -150,13 +169,12 @@ INLINE Summed sum_for_vector(const Realisation *r, int32_t v, Moment at, lanes *
         return summed;
     }
     EACH_LANE (l) {
-        const uint32_t degree = v * LANES + l < r->agents ? degree_of(r, run.agent[l]) : 0;
-        run.first[l] = first_link(r, run.agent[l]);
-        run.count[l] = degree > r->hub_degree ? 0 : degree;
-        LANE(summed.wanted, l) = degree > r->hub_degree ? NO : YES;
-        LANE(summed.linked, l) = degree > 0 ? YES : NO;
+        const OwnLinks own = run.links[l] = *links_at(r, run.agent[l]);
+        run.links[l].count = own.count == IS_HUB ? 0 : own.count;
+        LANE(summed.wanted, l) = own.count == IS_HUB ? NO : YES;
+        LANE(summed.linked, l) = own.count > 0 ? YES : NO;
     }
-    sum_run(r, &run, at, sums);
+    sum_run(r, &run, incoming_of(r)->starts != 0, at, sums);
     return summed;
 }
 

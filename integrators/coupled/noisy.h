@@ -16,7 +16,7 @@ TABLE double mean_increment[] = {1.0 / INCREMENTS, 1.0 / INCREMENTS};
 
 INLINE Combination increments(const double *weights, int count)
 {
-    const Combination combination = {weights, count, splat(1)};
+    const Combination combination = {weights, count, splat(1), 0};
     return combination;
 }
 

@@ -31,7 +31,7 @@
 
 INLINE Combination present_state(void)
 {
-    const Combination none = {0, 0, splat(0)};
+    const Combination none = {0, 0, splat(0), 0};
     return none;
 }
 
@@ -196,11 +196,12 @@ INLINE void wait_for_instant(Realisation *r, Instant end)
         set_base(&r->state, l, has_reached(launch->timeline.t0, next, end.elapsed) ? end.elapsed : next);
 }
 
-INLINE void integrate_realisation(const Arguments *arguments, int64_t row, Team team, char *memory)
+INLINE void integrate_realisation(const Arguments *arguments, int64_t row, Team team, char *memory,
+                                  int on_chip)
 {
     const Launch *launch = &arguments->launch;
     Realisation own, *r = &own;
-    r->arguments = arguments, r->team = team, r->memory = memory, r->row = row;
+    r->arguments = arguments, r->team = team, r->memory = memory, r->row = row, r->on_chip = on_chip;
     r->agents = (int32_t)launch->agents;
     r->vectors = (int32_t)(launch->coupled.padded / LANES);
     clear_lanes(arguments, &r->state);
@@ -213,7 +214,7 @@ INLINE void integrate_realisation(const Arguments *arguments, int64_t row, Team 
         return;
     EACH_LANE_IN (l, all_or_none(is_resuming(launch)))
         (void)transfer_lane(launch, &r->state, l, 0, FOR_GAMES);
-    find_hubs(r);
+    find_links(r);
     if (!start_agents(r))
         set_status(r, STATUS_NON_FINITE);
     if (TOTALS > SHOAL_N_STAGED_TOTALS) {
@@ -251,7 +252,7 @@ COUPLED_KERNEL(integrate_on_chip)
     if (threadIdx.x < sizeof(Signals) / sizeof(uint32_t))
         ((uint32_t *)signals)[threadIdx.x] = 0;
     __syncthreads();
-    integrate_realisation(arguments, blockIdx.x, team, chip_memory);
+    integrate_realisation(arguments, blockIdx.x, team, chip_memory, 1);
 }
 
 COUPLED_KERNEL(integrate)
@@ -260,7 +261,7 @@ COUPLED_KERNEL(integrate)
     const int32_t blocks = coupled->blocks, rank = (int32_t)(blockIdx.x % blocks * blockDim.x + threadIdx.x);
     for (int64_t row = blockIdx.x / blocks; row < arguments->launch.count; row += gridDim.x / blocks) {
         const Team team = {rank, blocks * (int32_t)blockDim.x, blocks, 0, 0, coupled->signals + row};
-        integrate_realisation(arguments, row, team, coupled->memory + row * coupled->bytes);
+        integrate_realisation(arguments, row, team, coupled->memory + row * coupled->bytes, 0);
     }
 }
 #else
@@ -272,7 +273,7 @@ KERNEL(integrate, Arguments)
          (row = (int64_t)atomic_add(launch->next_item, 1)) < launch->count && !*launch->cancel;) {
         const Team team = {0, 1, 1, 0, 0, launch->coupled.signals + row};
         integrate_realisation(arguments, row, team,
-                              launch->coupled.memory + worker.index * launch->coupled.bytes);
+                              launch->coupled.memory + worker.index * launch->coupled.bytes, 0);
     }
 }
 #endif

@@ -1,5 +1,5 @@
-/* A realisation in memory. Its agents lie side by side in rows, so a vector of lanes is a run of agents.
- * src/agents/coupled.c sizes the parts. */
+/* A realisation in memory. A vector of lanes is a run of agents, and each SUM_WIDTH agents share a tile,
+ * whose layout does not depend on the network. src/agents/coupled.c sizes the parts. */
 #ifndef SHOAL_COUPLED_STORAGE_H
 #define SHOAL_COUPLED_STORAGE_H
 
@@ -17,6 +17,18 @@
 #define FORCE_ROW(f, part) (2 * MODEL_DIM + 3 * (f) + (part))
 #define SLOPE_ROW(stage, i) (FORCE_ROW(SHOAL_N_FORCES, 0) + (stage)*MODEL_DIM + (i))
 
+/* Where an agent's links begin, and how many they are. */
+typedef struct __attribute__((aligned(8))) OwnLinks {
+    uint32_t first, count;
+} OwnLinks;
+
+#define TILE_VECTORS (SUM_WIDTH / LANES)
+typedef struct Tile {
+    lanes rows[SLOPE_ROW(SHOAL_KEPT_STAGES, 0)][TILE_VECTORS];
+    OwnLinks links[SUM_WIDTH];
+    Value hoisted[NONEMPTY(SHOAL_N_HOISTED)][TILE_VECTORS];
+} Tile;
+
 /* What an agent shows to its links. One load can then bring two values. */
 typedef struct __attribute__((aligned(sizeof(real) * (2 - NONEMPTY(PUBLISHED) % 2)))) Published {
     real of[NONEMPTY(PUBLISHED)];
@@ -26,9 +38,11 @@ typedef struct Realisation {
     const Arguments *arguments;
     Team team;
     char *memory;
+    const void *sources; /* of this realisation's links */
+    int on_chip;
     int64_t row;
     int32_t agents, vectors;
-    uint32_t hub_degree, hub_count;
+    uint32_t hub_count;
 
     /* Its clock, controller and counts are the realisation's, and alike in all lanes and workers. Its
      * parameters and forces are those of the vector last loaded. */
@@ -37,15 +51,29 @@ typedef struct Realisation {
     real whole[NONEMPTY(LINK_SUMS)]; /* on a complete network, each link sum over all agents */
 } Realisation;
 
-#define EACH_AGENTS(v, r) for (int32_t v = (r)->team.rank; v < (r)->vectors; v += (r)->team.size)
+#define EACH_AGENTS(v, r)                                                                                    \
+    ROLLED                                                                                                   \
+    for (int32_t v = (r)->team.rank; v < (r)->vectors; v += (r)->team.size)
 
 INLINE const CoupledLaunch *layout_of(const Realisation *r) { return &r->arguments->launch.coupled; }
 
 #define PART(Type, r, part) ((Type *)((r)->memory + layout_of(r)->parts[part]))
 
-INLINE lanes *row_at(const Realisation *r, int row, int32_t v)
+INLINE Tile *tile_of(const Realisation *r, uint32_t v) { return (Tile *)r->memory + v / TILE_VECTORS; }
+
+INLINE lanes *row_at(const Realisation *r, int row, uint32_t v)
 {
-    return (lanes *)r->memory + (int64_t)row * r->vectors + v;
+    return &tile_of(r, v)->rows[row][v % TILE_VECTORS];
+}
+
+INLINE Value *hoisted_at(const Realisation *r, int k, uint32_t v)
+{
+    return &tile_of(r, v)->hoisted[k][v % TILE_VECTORS];
+}
+
+INLINE OwnLinks *links_at(const Realisation *r, uint32_t agent)
+{
+    return &tile_of(r, agent / LANES)->links[agent % SUM_WIDTH];
 }
 
 INLINE ForcePath *path_of(const Realisation *r, int f, int32_t agent)
@@ -93,7 +121,7 @@ typedef struct Drives {
 INLINE void load_drives(const Realisation *r, int32_t v, Moment at, Drives *drives)
 {
     EACH_INDEX (k, SHOAL_N_HOISTED)
-        drives->hoisted[k] = PART(Value, r, PART_HOISTED)[(int64_t)k * r->vectors + v];
+        drives->hoisted[k] = *hoisted_at(r, k, v);
     EACH_INDEX (f, SHOAL_N_FORCES)
         drives->f[f] = *row_at(r, FORCE_ROW(f, 0), v) +
                        fma_lanes(*row_at(r, FORCE_ROW(f, 2), v), at.t_offset, *row_at(r, FORCE_ROW(f, 1), v));

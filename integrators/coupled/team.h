@@ -16,11 +16,14 @@ typedef struct Team {
 /* A warp, or a CPU's one vector, takes a task. */
 #define TASK_WORKERS (ON_GPU ? 32 : 1)
 #define EACH_TASK(task, team, count)                                                                         \
+    ROLLED                                                                                                   \
     for (int32_t task = (team)->rank / TASK_WORKERS; task < (count); task += (team)->size / TASK_WORKERS)
 
 #if ON_GPU
 /* A large function with several callers. On a GPU a call would push the realisation out of its registers. */
 #define REUSED INLINE
+#define IN_PAIRS _Pragma("unroll 2")
+#define READ_ONLY(address) __ldg(address)
 
 INLINE void wait_for_team(Team *team)
 {
@@ -75,6 +78,8 @@ INLINE real sum_of_strands(const Strands *strands)
 INLINE int strand_of(int vector, int l) { return (void)vector, (void)l, threadIdx.x % 32; }
 #else
 #define REUSED static __attribute__((noinline, unused))
+#define IN_PAIRS ROLLED
+#define READ_ONLY(address) (*(address))
 
 INLINE void wait_for_team(Team *team) { (void)team; }
 INLINE uint32_t count_hub(Team *team) { return team->signals->hubs++; }
@@ -127,6 +132,7 @@ REUSED real sum_of_array(const real *values, int32_t count)
     for (int vector = 0; vector < STRAND_VECTORS; vector++) {
         Spread sum = {splat(0)};
         EACH_LANE (l) {
+            ROLLED
             for (int32_t i = strand_of(vector, l); i < count; i += SUM_WIDTH)
                 sum.one[l] += values[i];
         }

@@ -18,9 +18,9 @@ static CoupledLaunch size_parts(const Stepper *stepper)
     const TracedCode *code = &stepper->code;
     const int64_t real = plan->view.precision == SHOAL_F32 ? sizeof(float) : sizeof(double);
     const int64_t padded = round_up(plan->view.agents, SUM_WIDTH), forces = plan->view.force_count;
+    const int64_t rows = (2 + stepper->kept_stages) * code->spec.states + 3 * forces;
     const int64_t sizes[PARTS] = {
-        [PART_ROWS] = ((2 + stepper->kept_stages) * code->spec.states + 3 * forces) * padded * real,
-        [PART_HOISTED] = code->hoisted * padded * (int64_t)sizeof(double),
+        [PART_TILES] = padded * (rows * real + (1 + max_i64(code->hoisted, 1)) * (int64_t)sizeof(double)),
         [PART_PUBLISHED] = max_i64(code->published, 1) * padded * real,
         [PART_PATHS] = forces * padded * 3 * (int64_t)sizeof(double),
         [PART_PARTIALS] = (plan->totals.count + code->link_sums) * partials_for(padded) * real,
@@ -80,24 +80,22 @@ static void *pack_links(const Plan *plan, Arena *arena, IncomingLinks *incoming,
                   hub = hub_degree(agents, given[agents]);
     const bool single = plan->view.precision == SHOAL_F32, narrow = agents <= UINT16_MAX + 1;
     uint32_t *starts = arena_take(arena, agents, sizeof *starts);
-    const int64_t spread = starts ? interleave(given, agents, starts) : 0;
-    const bool interleaved = spread <= INT32_MAX;
-    const int64_t places = interleaved ? spread : given[agents];
+    const int64_t places = starts ? interleave(given, agents, starts) : 0;
     const int64_t weight_bytes =
         !plan->incoming.weights ? 0 : places * (int64_t)(single ? sizeof(float) : sizeof(double));
     *bytes = weight_bytes + (2 * agents + 1) * (int64_t)sizeof(uint32_t) + places * (narrow ? 2 : 4);
-    void *memory = starts ? arena_take(arena, *bytes / 8 + 1, sizeof(double)) : NULL;
+    void *memory = starts && places <= UINT32_MAX ? arena_take(arena, *bytes / 8 + 1, sizeof(double)) : NULL;
     if (!memory)
         return NULL;
     uint32_t *offsets = (uint32_t *)((char *)memory + weight_bytes), *sources = offsets + 2 * agents + 1;
-    *incoming = (IncomingLinks){offsets, interleaved ? offsets + agents + 1 : NULL, sources,
-                                weight_bytes ? memory : NULL, .narrow = narrow};
+    *incoming = (IncomingLinks){offsets, offsets + agents + 1, sources, weight_bytes ? memory : NULL,
+                                .narrow = narrow};
     for (int64_t agent = 0; agent < agents; agent++) {
         const int64_t degree = given[agent + 1] - given[agent];
         offsets[agent + 1] = (uint32_t)given[agent + 1];
         offsets[agents + 1 + agent] = starts[agent];
         for (int64_t j = 0, link = given[agent]; j < degree; j++, link++) {
-            const int64_t place = !interleaved ? link : starts[agent] + j * (degree > hub ? 1 : SUM_WIDTH);
+            const int64_t place = starts[agent] + j * (degree > hub ? 1 : SUM_WIDTH);
             if (narrow)
                 ((uint16_t *)sources)[place] = (uint16_t)plan->incoming.sources[link];
             else
