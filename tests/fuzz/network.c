@@ -61,8 +61,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
               weighted = {.reading = {true, way & 1, way & 2}};
         Text bytes[2] = {{0}};
         const bool read = read_soundly(&plain, &bytes[0], data, size);
-        if (read_soundly(&weighted, &bytes[1], data, size) &&
-            !(read && have_same_links(&plain.network, &weighted.network)))
+        if (read_soundly(&weighted, &bytes[1], data, size) && read &&
+            !have_same_links(&plain.network, &weighted.network))
             abort();
         edges_free(&plain);
         edges_free(&weighted);

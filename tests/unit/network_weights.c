@@ -183,3 +183,31 @@ TEST(what_could_mean_two_things_is_refused)
     };
     check_cases(cases, COUNT(cases), true);
 }
+
+TEST(weights_from_arrays_become_each_agents_incoming_links)
+{
+    const int64_t offsets[] = {0, 2, 2, 3}, rows[] = {0, 1, 3, 5};
+    const int32_t neighbours[] = {2, 1, 0}, sources[] = {2, 0, 1, 0, 2};
+    const double weights[] = {5, 6, 7}, own[] = {0, 8, 9}, expected[] = {7, 6, 8, 5, 9}, bad[] = {1, NAN, 1};
+    const shoal_network network = {SHOAL_NETWORK_GIVEN, 3, .offsets = offsets, .neighbours = neighbours};
+    Run run = run_open("kuramoto", "--time 0:1");
+    assert_ok(shoal_solver_set_weighted_network(run.solver, &network, weights, own));
+    assert_fails(shoal_solver_set_weighted_network(run.solver, &network, bad, NULL), SHOAL_ERROR_USAGE,
+                 "not finite");
+    assert_fails(shoal_solver_set_weighted_network(
+                     run.solver, &(shoal_network){SHOAL_NETWORK_COMPLETE, .agents = 3}, weights, NULL),
+                 SHOAL_ERROR_USAGE, "SHOAL_NETWORK_GIVEN");
+    shoal_network incoming;
+    const double *found = NULL;
+    assert_ok(shoal_solver_get_links(run.solver, 0, &incoming, &found));
+    assert_memory_equal(incoming.offsets, rows, sizeof rows);
+    assert_memory_equal(incoming.neighbours, sources, sizeof sources);
+    assert_memory_equal(found, expected, sizeof expected);
+
+    assert_ok(shoal_solver_set_network(run.solver, &network));
+    assert_ok(shoal_solver_get_links(run.solver, 0, &incoming, &found));
+    assert_null(found);
+    assert_ok(shoal_solver_set_directed(run.solver, true));
+    assert_fails(shoal_solver_get_links(run.solver, 0, &incoming, &found), SHOAL_ERROR_USAGE, "--directed");
+    run_close(&run);
+}
