@@ -3,6 +3,7 @@
 import ctypes
 import os
 import random
+import shlex
 import shutil
 import signal
 import subprocess
@@ -76,14 +77,17 @@ def mpirun(shoal, bin_dir):
     started = []
 
     def start(*groups):
-        words = []
+        programs = []
         for count, arguments in groups:
             own = isinstance(arguments, Path)
             program = [arguments] if own else [bin_dir / "shoal-mpi", *shoal.argv(arguments)[1:]]
-            words += [":", "-n", str(count), *program]
+            programs += [shlex.join(map(str, program))] * count
+        # Debian 13's mpirun crashes on any list of programs, so each rank picks its own.
+        cases = "".join(f"{rank}) exec {program};; " for rank, program in enumerate(programs))
+        words = ["-n", str(len(programs)), "sh", "-c", f"case $OMPI_COMM_WORLD_RANK in {cases}esac"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
         environment = {**os.environ, **MPI_SETTINGS}
-        started.append(subprocess.Popen(["mpirun", *words[1:]], env=environment, text=True, **pipes))
+        started.append(subprocess.Popen(["mpirun", *words], env=environment, text=True, **pipes))
         return started[-1]
 
     yield start
