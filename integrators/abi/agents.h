@@ -149,6 +149,9 @@ typedef struct PopulationLaunch {
 typedef struct FigureLaunch {
     int64_t rows, first, time_count;
     const double *times;
+    const uint8_t
+        *status; /* of each row. One that is pending, between windows, has the saves up to its t_end */
+    const double *t_end;
     const double *values;                                        /* row x time */
     double *min, *max, *mean, *std, *integral, *argmin, *argmax; /* for each row; NULL if not asked for */
 } FigureLaunch;

@@ -4,6 +4,7 @@
 #ifndef SHOAL_AGENTS_POPULATION_H
 #define SHOAL_AGENTS_POPULATION_H
 
+#include "abi/launch.h"
 #include "agents/sort.h"
 
 /* Knuth's two-sum. */
@@ -121,7 +122,7 @@ KERNEL(spread_groups, PopulationLaunch)
     }
 }
 
-/* The time that the trapezoidal rule gives to a save. It is negative in a backward run. */
+/* The time that the trapezoidal rule gives to a save. */
 INLINE double time_around(const double *times, int64_t first, int64_t last, int64_t save)
 {
     return (times[save < last ? save + 1 : last] - times[save > first ? save - 1 : first]) / 2;
@@ -130,9 +131,13 @@ INLINE double time_around(const double *times, int64_t first, int64_t last, int6
 KERNEL(summarise_figure, FigureLaunch)
 {
     const double *times = arguments->times;
-    const int64_t first = arguments->first, last = arguments->time_count - 1;
-    const double span = times[last] - times[first];
+    const int64_t first = arguments->first;
     EACH_ITEM (row, arguments->rows) {
+        int64_t last = arguments->time_count - 1;
+        while (arguments->status[row] == STATUS_PENDING && last > first &&
+               times[last] > arguments->t_end[row])
+            last--;
+        const double span = times[last] - times[first];
         const double *values = arguments->values + row * arguments->time_count;
         Moments whole = {values[first], values[first], {0, 0}, {0, 0}, {0, 0}};
         int64_t lowest = first, highest = first;

@@ -135,7 +135,12 @@ static shoal_code enqueue_summaries(const Population *population, Job *job, doub
     int field = plan->figure_summary_fields;
     for (int64_t i = 0; i < plan->settings->figure_summary_count; i++) {
         const FigureSummary *summary = &plan->settings->figure_summaries[i];
-        FigureLaunch launch = {job->count, plan->first_summarised, plan->view.time_count, times,
+        FigureLaunch launch = {job->count,
+                               plan->first_summarised,
+                               plan->view.time_count,
+                               times,
+                               job->fields[FIELD_STATUS],
+                               job->fields[FIELD_T_END],
                                .values = figures_of(job, summary->component, summary->figure, 0)};
         launch.min = take_field(job, summary, SHOAL_MIN, &field);
         launch.max = take_field(job, summary, SHOAL_MAX, &field);

@@ -65,7 +65,7 @@ static shoal_code set_reducing(shoal_solver *solver, const char *what, Reducing 
         if (list[i].component < span.first || list[i].component >= span.first + span.count)
             figures += __builtin_popcount(list[i].statistics);
     TRY(check_range(what, figures, 0, SHOAL_MAX_REDUCTIONS));
-    settings_of(solver)->planned = false;
+    (void)settings_edit(solver);
     for (int64_t i = 0; i < span.count; i++)
         put_reducing(list, count, (Reducing){span.first + i, statistics});
     return SHOAL_OK;
@@ -86,9 +86,10 @@ static bool names_figure(const shoal_model *model, const char *name, Span *span,
     return false;
 }
 
-static shoal_code set_figure_summary(Settings *settings, Span span, shoal_statistic figure,
+static shoal_code set_figure_summary(shoal_solver *solver, Span span, shoal_statistic figure,
                                      unsigned statistics)
 {
+    const Settings *settings = settings_of(solver);
     const int64_t first =
         span.first + (span.group == SHOAL_STATE ? 0 : shoal_model_count(settings->model, SHOAL_STATE));
     FigureSummary list[SHOAL_MAX_REDUCTIONS];
@@ -103,9 +104,8 @@ static shoal_code set_figure_summary(Settings *settings, Span span, shoal_statis
     TRY(check_range("the number of summaries", total, 0, SHOAL_MAX_REDUCTIONS));
     for (int64_t i = 0; statistics && i < span.count; i++)
         list[count++] = (FigureSummary){first + i, figure, statistics};
-    memcpy(settings->figure_summaries, list, (size_t)count * sizeof *list);
-    settings->figure_summary_count = count;
-    settings->planned = false;
+    memcpy(settings_edit(solver)->figure_summaries, list, (size_t)count * sizeof *list);
+    settings_edit(solver)->figure_summary_count = count;
     return SHOAL_OK;
 }
 
@@ -119,7 +119,7 @@ shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsi
     Span span;
     shoal_statistic figure = SHOAL_MIN;
     if (names_figure(settings->model, name, &span, &figure))
-        return set_figure_summary(settings, span, figure, statistics);
+        return set_figure_summary(solver, span, figure, statistics);
     return set_reducing(solver, "the number of summaries", settings->summaries, &settings->summary_count,
                         name, statistics);
 }
@@ -177,6 +177,6 @@ shoal_code shoal_solver_set_histogram(shoal_solver *solver, const char *name, do
         --*count;
         memmove(&list[at], &list[at + 1], (size_t)(*count - at) * sizeof *list);
     }
-    settings_of(solver)->planned = false;
+    (void)settings_edit(solver);
     return SHOAL_OK;
 }

@@ -197,6 +197,8 @@ static const char *const PATTERNS[] = {"set rate=-#",
                                        "stop-after high:@",
                                        "summary energy:std,min",
                                        "summary q:mean",
+                                       "summary q_gini:max,mean",
+                                       "summary q[1]_gini:std",
                                        "from -#",
                                        "stats",
                                        "histogram x=-#:#:@",
@@ -246,6 +248,7 @@ static void put_entries(const Settings *s, Text *out)
         PUT(s->summaries[i].component), PUT(s->summaries[i].statistics);
     for (int64_t i = 0; i < s->population_count; i++)
         PUT(s->populations[i].component), PUT(s->populations[i].statistics);
+    PUT_ITEMS(s->figure_summaries, s->figure_summary_count);
     PUT(s->network.kind), PUT(s->network.agents), PUT(s->network.degree), PUT(s->network.rewiring),
         PUT(s->network.width);
     for (int64_t i = 0; s->schedule && i < s->schedule->list.count; i++)
@@ -270,7 +273,7 @@ static void put_settings(const Settings *settings, Text *out)
         CLEAR(network);
     CLEAR(continuation), CLEAR(kept), CLEAR(stops), CLEAR(state_atol), CLEAR(save_times);
     CLEAR(ids), CLEAR(schedule), CLEAR(observations), CLEAR(notices), CLEAR(planned), CLEAR(was_set);
-    CLEAR(files);
+    CLEAR(files), CLEAR(figure_summaries), CLEAR(restarted), CLEAR(reshaped);
     if (rest.save_rule != SAVE_COUNT)
         CLEAR(save_count);
     if (rest.save_rule != SAVE_EVERY)
