@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* On saves, exchanges and actions, a rounding away from them, twice at one time, and anywhere else. */
@@ -72,16 +73,21 @@ TEST(noisy_windows_have_the_bits_of_stops)
     expect_bits_of_stops("ornstein_uhlenbeck", "--method sra1 --rtol 1e-2 --atol 1e-2 -n 9 --save 21", NULL);
 }
 
-TEST(events_forcing_summaries_and_schedules_go_on)
+static void expect_bits_of_hybrid(const char *more, const char *echo)
 {
     char options[1024];
     (void)snprintf(
         options, sizeof options,
         "--save 11 --sweep deadline=2:8:13 --force push=ou:sigma=gain,tau=1 --record hit:3 --summary "
-        "x:min,argmax,mean,std --schedule %s --observe %s",
-        source_path("tests/models/hybrid_schedule.csv"), source_path("tests/models/hybrid_samples.csv"));
-    expect_bits_of_stops("hybrid.c", options, "--set k=2");
+        "x:min,argmax,mean,std --schedule %s --observe %s %s",
+        source_path("tests/models/hybrid_schedule.csv"), source_path("tests/models/hybrid_samples.csv"),
+        more);
+    expect_bits_of_stops("hybrid.c", options, echo);
 }
+
+TEST(events_forcing_summaries_and_schedules_go_on) { expect_bits_of_hybrid("", "--set k=2"); }
+
+TEST(sensitivities_go_on_through_all_of_those) { expect_bits_of_hybrid("--sensitivity k,lag", NULL); }
 
 TEST(algebraic_states_go_on)
 {
@@ -115,9 +121,8 @@ TEST(games_go_on)
 
 TEST(realisations_that_fail_go_on_no_further)
 {
-    expect_bits_of_stops(
-        "leaky_wealth.c",
-        SOCIETY "--network complete:4 -n 4 --save 11 --agent-sample rate=uniform:0:100 --max-steps 80", NULL);
+    expect_bits_of_stops("leaky_wealth.c",
+                         SOCIETY "--network complete:4 --save 11 --sweep rate=1:100:4 --max-steps 400", NULL);
 }
 
 static Run open_dosed(void)
@@ -301,4 +306,14 @@ TEST(a_cancelled_window_is_not_gone_on_from)
     assert_fails(shoal_solver_advance(run.solver, 9e7, NULL), SHOAL_CANCELLED, "cancel");
     expect_refusal(&run, 1e8, "cancelled or failed");
     run_close(&run);
+}
+
+/* Nearly all the time goes to compiling, and the bits do not depend on the optimiser. */
+int main(int argc, char **argv)
+{
+    char compiler[4096];
+    test_start(argc, argv);
+    (void)snprintf(compiler, sizeof compiler, "%s %s", source_path("tests/support/quickly"),
+                   getenv("CC") ? getenv("CC") : "cc");
+    return setenv("SHOAL_CC", compiler, 0) ? 1 : test_run(NULL, NULL);
 }
