@@ -4,6 +4,7 @@
 
 #include "coupled/field.h"
 #include "driver/suspend.h"
+#include "events/switches.h"
 #include "noise/forcing.h"
 
 TABLE int total_params[] = {SHOAL_TOTAL_PARAMS};
@@ -30,10 +31,11 @@ INLINE void move_paths(const Realisation *r, int32_t v, LaneState *view, int sto
 }
 
 /* Returns whether all states are finite. */
-INLINE int start_agents(Realisation *r)
+INLINE int start_agents(Realisation *r, int waited_for)
 {
     const Launch *launch = &r->arguments->launch;
-    ints failed = splat_int(0);
+    enum { FAILED, NEW_PARAMS };
+    ints any[2] = {splat_int(0), splat_int(0)};
     EACH_AGENTS(v, r)
     {
         LaneState view;
@@ -42,13 +44,17 @@ INLINE int start_agents(Realisation *r)
             real p[NONEMPTY(SHOAL_N_PARAMS)];
             set_params(r->arguments, &view, l, p, 0);
             begin_forcing(launch, &view, l, p);
-            if (is_resuming(launch))
-                resume(launch, &view, l);
-            else if (is_continuing(launch))
+            if (waited_for != FOR_START) {
+                LANE(any[NEW_PARAMS], l) |= transfer_lane(launch, &view, l, 0, waited_for).changed;
+                load_state(&view, l, (const double *)launch->state_end);
+            } else if (is_continuing(launch)) {
                 load_state(&view, l, launch->start);
-            else
+            } else {
                 set_initial_state(r->arguments, &view, l, p);
-            LANE(failed, l) |= !state_is_finite(&view, l);
+            }
+            if (SHOAL_WINDOWS && waited_for != FOR_GAMES)
+                (void)take_states(launch, &view, l);
+            LANE(any[FAILED], l) |= !state_is_finite(&view, l);
         }
         store_rows(r, STATE_ROW(0), v, view.y);
         move_paths(r, v, &view, 1);
@@ -57,8 +63,10 @@ INLINE int start_agents(Realisation *r)
         EACH_INDEX (k, SHOAL_N_HOISTED)
             *hoisted_at(r, k, v) = view.hoisted[k];
     }
-    agree_on_largest(&r->team, &failed, 1);
-    return !LANE(failed, 0);
+    agree_on_largest(&r->team, any, 1 + SHOAL_WINDOWS);
+    EACH_LANE_IN (l, all_or_none(SHOAL_WINDOWS && LANE(any[NEW_PARAMS], 0)))
+        forget_switch(&r->state, l);
+    return !LANE(any[FAILED], 0);
 }
 
 INLINE void force_agents(Realisation *r)
@@ -148,7 +156,7 @@ INLINE void share_params(Realisation *r, Combination present, Moment at)
 }
 
 /* The host adds up the agents' steps, so the first agent has them all. */
-INLINE void release_agents(Realisation *r, double time)
+INLINE void release_agents(Realisation *r, int waits_for, double time)
 {
     const Launch *launch = &r->arguments->launch;
     const LaneState *state = &r->state;
@@ -163,7 +171,7 @@ INLINE void release_agents(Realisation *r, double time)
                 ((double *)launch->state_end)[item * MODEL_DIM + i] =
                     storable(LANE(*row_at(r, STATE_ROW(i), v), l));
             if (state->traj[0].status == STATUS_PENDING)
-                (void)keep_lane(launch, &view, l, FOR_GAMES);
+                (void)keep_lane(launch, &view, l, waits_for);
             launch->status[item] = (uint8_t)state->traj[0].status;
             launch->t_end[item] = time;
             launch->accepted[item] = leads * LANE(state->accepted, 0);

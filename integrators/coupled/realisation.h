@@ -22,10 +22,6 @@
 #error "src/device/stepper.c must leave room for more stages"
 #endif
 
-#if SHOAL_WINDOWS
-#error "coupled agents cannot yet be advanced in windows"
-#endif
-
 /* Attempts between looks at the cancel flag. */
 #define CANCEL_PERIOD 256
 
@@ -100,7 +96,7 @@ INLINE int pass_instant(Realisation *r, Instant end)
         set_status(r, STATUS_SUCCESS);
     if (traj->status == STATUS_PENDING && SHOAL_MOVES && LANE(state->attempts, 0) >= LANE(state->allowed, 0))
         set_status(r, STATUS_TOO_MANY_STEPS);
-    return traj->status == STATUS_PENDING;
+    return traj->status == STATUS_PENDING && !is_at_window_end(launch, traj);
 }
 
 INLINE void save_in_step(Realisation *r, const Step *step)
@@ -191,7 +187,7 @@ INLINE void take_segment(Realisation *r)
 INLINE void wait_for_instant(Realisation *r, Instant end)
 {
     const Launch *launch = &r->arguments->launch;
-    const double save = next_save(launch, r->state.traj), next = launch->pause < save ? launch->pause : save;
+    const double next = next_wait(launch, r->state.traj);
     EACH_LANE (l)
         set_base(&r->state, l, has_reached(launch->timeline.t0, next, end.elapsed) ? end.elapsed : next);
 }
@@ -212,10 +208,18 @@ INLINE void integrate_realisation(const Arguments *arguments, int64_t row, Team 
     }
     if (is_abandoned(launch, r->state.traj))
         return;
-    EACH_LANE_IN (l, all_or_none(is_resuming(launch)))
-        (void)transfer_lane(launch, &r->state, l, 0, FOR_GAMES);
+    const int waited_for = SHOAL_WINDOWS         ? awaited_by(launch, r->state.traj)
+                           : is_resuming(launch) ? FOR_GAMES
+                                                 : FOR_START;
+    EACH_LANE_IN (l, all_or_none(waited_for != FOR_START)) {
+        (void)transfer_lane(launch, &r->state, l, 0, waited_for);
+        if (SHOAL_WINDOWS && waited_for == FOR_WINDOW)
+            r->state.traj[l].passed.stops = 0;
+        else if (SHOAL_WINDOWS)
+            set_base(&r->state, l, r->state.traj[l].t_base);
+    }
     find_links(r);
-    if (!start_agents(r))
+    if (!start_agents(r, waited_for))
         set_status(r, STATUS_NON_FINITE);
     if (TOTALS > SHOAL_N_STAGED_TOTALS) {
         const Moment any = {splat(0), splat(0)}; /* only the totals that never change are kept */
@@ -232,7 +236,12 @@ INLINE void integrate_realisation(const Arguments *arguments, int64_t row, Team 
         take_segment(r);
     }
     const double elapsed = r->state.traj[0].t_base;
-    release_agents(r, elapsed >= end.elapsed ? end.time : instant_after(&launch->timeline, elapsed).time);
+    const int waits =
+        r->state.traj[0].status == STATUS_PENDING && SHOAL_WINDOWS && !must_pause(launch, &r->state, 0, 0);
+    release_agents(r, waits ? FOR_WINDOW : FOR_GAMES,
+                   elapsed >= end.elapsed ? end.time
+                   : waits                ? launch->until_time
+                                          : instant_after(&launch->timeline, elapsed).time);
 }
 
 #if ON_GPU

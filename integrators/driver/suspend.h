@@ -12,7 +12,7 @@
 #define CHANGES_KERNEL (SHOAL_HANDS_OVER || SHOAL_TAKES_OVER)
 
 /* What a suspended item waits for. Only a run in windows records it, as the first of the item's values. */
-enum { FOR_GAMES, FOR_STIFF_KERNEL, FOR_WINDOW, FOR_STIFF_WINDOW, FOR_NOTHING };
+enum { FOR_START = -1, FOR_GAMES, FOR_STIFF_KERNEL, FOR_WINDOW, FOR_STIFF_WINDOW, FOR_NOTHING };
 #define FOR_NEXT_WINDOW (SHOAL_TAKES_OVER ? FOR_STIFF_WINDOW : FOR_WINDOW)
 
 /* Goes through an item's values in Launch.suspended. Each is a double, and lies beside that of the next item.
@@ -252,6 +252,44 @@ INLINE int take_over(const Arguments *arguments, LaneState *state, int l, int wa
         set_params(arguments, state, l, p, state->schedule.of[l].present);
 #endif
     return changed;
+}
+
+INLINE int awaited_by(const Launch *launch, const TrajectoryState *traj)
+{
+    return SHOAL_TAKES_OVER || launch->resuming ? (int)*suspended_values(launch, traj) : FOR_START;
+}
+
+/* Whether an item has ended, or belongs to the other kernel of --method auto. */
+INLINE int is_passed_over(int waits_for)
+{
+    return waits_for == FOR_NOTHING || (!SHOAL_TAKES_OVER && waits_for == FOR_STIFF_WINDOW);
+}
+
+/* Returns whether the caller's states differ from the lane's. */
+INLINE int take_states(const Launch *launch, LaneState *state, int l)
+{
+    int changed = 0;
+    if (!launch->states)
+        return 0;
+    EACH_MODEL_STATE (i) {
+        const real given = (real)launch->states[(int64_t)state->traj[l].item * MODEL_DIM + i];
+        changed |= given != LANE(state->y[i], l);
+        LANE(state->y[i], l) = given;
+    }
+    return changed;
+}
+
+INLINE int is_at_window_end(const Launch *launch, const TrajectoryState *traj)
+{
+    return SHOAL_WINDOWS && has_reached(launch->timeline.t0, traj->t_base, launch->until);
+}
+
+/* Where a model that only exchanges has something to do next, unless the run ends first. */
+INLINE double next_wait(const Launch *launch, const TrajectoryState *traj)
+{
+    double next = next_save(launch, traj);
+    next = SHOAL_NETWORK && launch->pause < next ? launch->pause : next;
+    return SHOAL_WINDOWS && launch->until < next ? launch->until : next;
 }
 
 #endif

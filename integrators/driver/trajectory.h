@@ -70,10 +70,7 @@ INLINE void release_lane(const Launch *launch, LaneState *state, int l, double t
 /* A model that only exchanges has no steps: it waits for the next save, pause or end. */
 INLINE void skip_ahead(const Launch *launch, LaneState *state, int l, Instant end)
 {
-    const TrajectoryState *traj = &state->traj[l];
-    double next = next_save(launch, traj);
-    next = SHOAL_NETWORK && launch->pause < next ? launch->pause : next;
-    next = SHOAL_WINDOWS && launch->until < next ? launch->until : next;
+    const double next = next_wait(launch, &state->traj[l]);
     set_base(state, l, has_reached(launch->timeline.t0, next, end.elapsed) ? end.elapsed : next);
     LANE(state->at_boundary, l) = YES;
 }

@@ -6,33 +6,6 @@
 #include "driver/suspend.h"
 #include "schedule/actions.h"
 
-#define FOR_START (-1)
-
-INLINE int awaited_by(const Launch *launch, const TrajectoryState *traj)
-{
-    return SHOAL_TAKES_OVER || launch->resuming ? (int)*suspended_values(launch, traj) : FOR_START;
-}
-
-/* Whether an item has ended, or belongs to the other kernel of --method auto. */
-INLINE int is_passed_over(int waits_for)
-{
-    return waits_for == FOR_NOTHING || (!SHOAL_TAKES_OVER && waits_for == FOR_STIFF_WINDOW);
-}
-
-/* Returns whether the caller's states differ from the lane's. */
-INLINE int take_states(const Launch *launch, LaneState *state, int l)
-{
-    int changed = 0;
-    if (!launch->states)
-        return 0;
-    EACH_MODEL_STATE (i) {
-        const real given = (real)launch->states[(int64_t)state->traj[l].item * MODEL_DIM + i];
-        changed |= given != LANE(state->y[i], l);
-        LANE(state->y[i], l) = given;
-    }
-    return changed;
-}
-
 /* With new parameters, any row of the schedule may lie ahead again. Those up to the present do not act. */
 INLINE void reopen_schedule(const Launch *launch, LaneState *state, int l)
 {
@@ -83,8 +56,7 @@ INLINE int take_arrival(TrajectoryState *traj)
 INLINE int leave_window(const Launch *launch, LaneState *state, int l)
 {
     const TrajectoryState *traj = &state->traj[l];
-    if (!SHOAL_WINDOWS || traj->status != STATUS_PENDING ||
-        !has_reached(launch->timeline.t0, traj->t_base, launch->until))
+    if (!is_at_window_end(launch, traj) || traj->status != STATUS_PENDING)
         return 0;
     (void)keep_lane(launch, state, l, FOR_NEXT_WINDOW);
     write_misfit(launch, state, l);

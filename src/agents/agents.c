@@ -40,8 +40,6 @@ static void lay_out_work(Work *work, const Plan *plan, const Stepper *stepper, P
     stepping->agent_params =
         take_part(partition, agents * shoal_model_count(plan->view.model, SHOAL_PARAM), sizeof(double));
     work->networks = networks_lay_out(plan, partition);
-    if (plan_is_coupled(plan))
-        stepping->coupled = coupled_lay_out(stepper, partition);
     work->games = games_lay_out(plan, partition);
     work->outcomes.partial = take_part(partition, divide_up(agents, FOLD), sizeof(Outcome));
     work->outcomes.halts = take_part(partition, 1, sizeof(uint64_t));
@@ -54,6 +52,14 @@ int64_t agents_scratch_bytes(const Plan *plan, const Stepper *stepper)
     Work work;
     Partition partition = {0};
     lay_out_work(&work, plan, stepper, &partition);
+    return partition.row_bytes;
+}
+
+int64_t agents_stage_bytes(const Plan *plan, const Stepper *stepper)
+{
+    Partition partition = {0};
+    if (plan_is_coupled(plan))
+        (void)coupled_lay_out(stepper, &partition);
     return partition.row_bytes;
 }
 
@@ -206,11 +212,13 @@ static shoal_code enqueue_outcomes(const Agents *agents, Job *job, OutcomesLaunc
 }
 
 shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepper *stepper,
-                          const Launch *launch, void *const *fields, void *scratch)
+                          const Launch *launch, void *const *fields, void *scratch, void *stages)
 {
     Job job = {agents->plan, device, queue, launch->first, launch->count, fields, 0, launch->resuming};
     Work work = {.stepping = *launch};
     lay_out_work(&work, job.plan, stepper, &(Partition){.base = scratch, .rows = job.count});
+    if (plan_is_coupled(job.plan))
+        work.stepping.coupled = coupled_lay_out(stepper, &(Partition){.base = stages, .rows = job.count});
     work.stepping.failed = work.games.failed;
     describe_games(&work.games, &work.stepping);
     describe_outcomes(&work, &job);

@@ -149,7 +149,7 @@ static shoal_code take_steps(const shoal_solver *solver, const Workspace *worksp
         TRY(enter_window(solver, workspace, queue, &launch));
     if (plan->view.agents)
         return agents_enqueue(pipeline->agents, pipeline->device, queue, &pipeline->stepper, &launch, fields,
-                              workspace->scratch);
+                              workspace->scratch, workspace->stages);
     launch.suspended = workspace->scratch;
     return stepper_enqueue(&pipeline->stepper, pipeline->device, queue, &launch);
 }

@@ -28,7 +28,7 @@ typedef struct Workspace {
     bool early; /* its copies to the host are already queued */
 
     /* Parts of the buffer. */
-    void *fields[MAX_FIELDS], *aggregates, *scratch;
+    void *fields[MAX_FIELDS], *aggregates, *scratch, *stages;
     double *start, *columns;
     double *stops, *states; /* of a window, on a GPU */
     Input *inputs;

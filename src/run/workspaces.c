@@ -92,6 +92,7 @@ static void lay_out(const shoal_solver *solver, Workspace *workspace, int64_t ca
         take_part(device, gpu && plan->in_windows ? plan->view.stop_count + 1 : 0, sizeof(double));
     workspace->states =
         take_part(device, gpu && plan->in_windows ? capacity : 0, plan->fields[FIELD_STATE_END].row_bytes);
+    workspace->stages = take_part(device, capacity, agents_stage_bytes(plan, &pipeline->stepper));
     workspace->scratch = take_part(lasting, capacity,
                                    plan->view.agents ? agents_scratch_bytes(plan, &pipeline->stepper)
                                                      : stepper_scratch_bytes(&pipeline->stepper));
