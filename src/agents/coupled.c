@@ -149,7 +149,7 @@ static Grid grid_on_chip(const Stepper *stepper, const Job *job, const CoupledLa
     const int64_t fitting =
         min_i64((stepper->chip_bytes + RESERVED_SHARED) / (bytes + RESERVED_SHARED), RESIDENT_BLOCKS);
     const int64_t blocks = min_i64(fitting, divide_up(job->count, job->device->description.units));
-    const int64_t warps = launch->padded / WARP, most = max_i64(stepper->grid.block / WARP / blocks, 1);
+    const int64_t warps = launch->padded / WARP, most = divide_up(stepper->grid.block / WARP, blocks);
     const int64_t block = WARP * divide_up(warps, divide_up(warps, most));
     return (Grid){job->count * block, (int)block, (size_t)bytes, false};
 }
