@@ -119,6 +119,39 @@ TEST(games_go_on)
                          "--network complete:6 --exchange-every 0.1 --sweep limit=10:90:5 --save 6", NULL);
 }
 
+#define TANGLE                                                                                               \
+    "-D GAMES --exchange-every 0.7 --force drive=ou:sigma=1,tau=1,dt=0.4 --agent-sample omega=uniform:0:1 "  \
+    "--save 11 "
+
+TEST(coupled_agents_go_on)
+{
+    expect_bits_of_stops("tangled.c",
+                         TANGLE "--network er:11:0.3 -n 2 --sample onset=uniform:1:4 --population felt:mean",
+                         "--agent-sample omega=uniform:0:1");
+}
+
+/* Games move only v, and u does not depend on it. So a run that begins at 1.4 must find the same u. */
+TEST(coupled_agents_take_new_states_and_values)
+{
+    const char *options =
+        TANGLE "--network complete:3 --force drive=ou:sigma=0,tau=1,dt=0.4 --rtol 1e-10 --atol 1e-10";
+    const double states[] = {0.1, 0, 0.2, 0, 0.3, 0};
+    Run run = run_open("tangled.c", "%s --time 0:3 --set onset=9", options);
+    Run later = run_open("tangled.c", "%s --time 1.4:3 --set onset=2", options);
+    advance_to(&run, 1.4);
+    assert_int_equal(run.results->status[0], SHOAL_PENDING);
+    assert_near(run.results->t_end[0], 1.4, 0);
+    run_apply(&run, "--sweep onset=2:2:1");
+    assert_ok(shoal_solver_set_states(run.solver, states, COUNT(states)));
+    advance_to(&run, 3);
+    assert_ok(shoal_solver_set_agent_column(later.solver, "u", (const double[]){0.1, 0.2, 0.3}, 3));
+    assert_ok(shoal_solver_run(later.solver, &later.results));
+    for (int agent = 0; agent < 3; agent++)
+        assert_near(run.results->state_end[2 * agent], later.results->state_end[2 * agent], 1e-9);
+    run_close(&run);
+    run_close(&later);
+}
+
 TEST(realisations_that_fail_go_on_no_further)
 {
     expect_bits_of_stops("leaky_wealth.c",
