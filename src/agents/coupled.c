@@ -22,7 +22,7 @@ static CoupledLaunch size_parts(const Stepper *stepper)
     const int64_t sizes[PARTS] = {
         [PART_TILES] = padded * (rows * real + (1 + max_i64(code->hoisted, 1)) * (int64_t)sizeof(double)),
         [PART_PUBLISHED] = max_i64(code->published, 1) * padded * real,
-        [PART_PATHS] = forces * padded * 3 * (int64_t)sizeof(double),
+        [PART_PATHS] = forces * padded * (2 * (int64_t)sizeof(double) + 2 * real), /* of a ForcePath */
         [PART_PARTIALS] = (plan->totals.count + code->link_sums) * partials_for(padded) * real,
         [PART_HUBS] = (padded / 3 + 1) * (int64_t)sizeof(int32_t)};
     CoupledLaunch launch = {.padded = padded, .blocks = 1};
