@@ -146,3 +146,8 @@ TEST(agents)
     assert_compiles(90, "growing_wealth",
                     "--dt 0.1 --network ba:16:2 --exchange-every 0.5 --population w:gini");
 }
+
+TEST(coupled_agents_on_the_oldest_architecture)
+{
+    assert_compiles(75, "tangled.c", "-D NOISY --dt 0.1 --network ring:8:2");
+}
