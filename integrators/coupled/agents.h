@@ -75,8 +75,10 @@ INLINE void force_agents(Realisation *r)
         LaneState view;
         view_agents(r, v, &view);
         move_paths(r, v, &view, 0);
-        EACH_LANE_IN (l, all_or_none(1))
+        EACH_LANE_IN (l, all_or_none(1)) {
             follow_forcing(&r->arguments->launch, &view, l);
+            (void)l;
+        }
         move_paths(r, v, &view, 1);
         EACH_INDEX (f, SHOAL_N_FORCES) {
             *row_at(r, FORCE_ROW(f, 1), v) = view.forcing.value[f];

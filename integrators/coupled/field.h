@@ -32,8 +32,9 @@ INLINE void sum_known_slopes(const Realisation *r, int32_t v, const double *weig
 INLINE void sum_slopes(const Realisation *r, int32_t v, Combination combination, lanes *sum)
 {
     sum_known_slopes(r, v, 0, 0, sum);
+    const int given = combination.of_tableau ? 0 : combination.count;
     ROLLED
-    for (int j = 0; !combination.of_tableau && j < combination.count; j++)
+    for (int j = 0; j < given; j++)
         add_slope(r, v, combination.weights[j], j, sum);
 #if STAGES
 #define STAGE_CASE(s)                                                                                        \

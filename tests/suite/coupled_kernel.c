@@ -205,8 +205,7 @@ TEST(noise_forcing_switches_and_games_have_the_same_bits_everywhere)
     static const char *const features[] = {
         "-D NOISY --method euler --dt 0.03",
         "-D NOISY -D GAMES --method heun --stratonovich --dt 0.05 --exchange-every 0.1",
-        "-D GAMES --exchange-every 0.125 --agent-sample onset=uniform:0:4 "
-        "--force drive=ou:sigma=1,tau=1,dt=0.1"};
+        "-D GAMES --exchange-every 0.125 --agent-sample onset=uniform:0:4 --force drive=ou:sigma=1,tau=1"};
     for (int i = 0; i < 2 * COUNT(features); i++) {
         char options[256];
         (void)snprintf(options, sizeof options, "%s --save 4 -n 3 --network ba:%d:2", features[i / 2],
