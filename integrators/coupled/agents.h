@@ -64,7 +64,7 @@ INLINE int start_agents(Realisation *r, int waited_for)
             *hoisted_at(r, k, v) = view.hoisted[k];
     }
     agree_on_largest(&r->team, any, 1 + SHOAL_WINDOWS);
-    EACH_LANE_IN (l, all_or_none(SHOAL_WINDOWS && LANE(any[NEW_PARAMS], 0)))
+    for (int l = 0; SHOAL_WINDOWS && LANE(any[NEW_PARAMS], 0) && l < LANES; l++)
         forget_switch(&r->state, l);
     return !LANE(any[FAILED], 0);
 }
@@ -75,10 +75,8 @@ INLINE void force_agents(Realisation *r)
         LaneState view;
         view_agents(r, v, &view);
         move_paths(r, v, &view, 0);
-        EACH_LANE_IN (l, all_or_none(1)) {
+        EACH_LANE_IN (l, all_or_none(1))
             follow_forcing(&r->arguments->launch, &view, l);
-            (void)l;
-        }
         move_paths(r, v, &view, 1);
         EACH_INDEX (f, SHOAL_N_FORCES) {
             *row_at(r, FORCE_ROW(f, 1), v) = view.forcing.value[f];

@@ -29,28 +29,29 @@ INLINE void sum_known_slopes(const Realisation *r, int32_t v, const double *weig
             add_slope(r, v, weights[j], j, sum);
 }
 
-INLINE void sum_slopes(const Realisation *r, int32_t v, Combination combination, lanes *sum)
-{
-    sum_known_slopes(r, v, 0, 0, sum);
-    const int given = combination.of_tableau ? 0 : combination.count;
-    ROLLED
-    for (int j = 0; j < given; j++)
-        add_slope(r, v, combination.weights[j], j, sum);
 #if STAGES
+#define TABLEAU_ROWS (SHOAL_INTERPOLATES ? (int)(sizeof rk_a / sizeof rk_a[0]) : STAGES + 1)
 #define STAGE_CASE(s)                                                                                        \
     case s:                                                                                                  \
-        if (s < (SHOAL_INTERPOLATES ? COUNT_OF_STAGES : STAGES + 1))                                         \
-            sum_known_slopes(r, v, rk_a[s < COUNT_OF_STAGES ? s : 0], s, sum);                               \
+        sum_known_slopes(r, v, rk_a[(s) % TABLEAU_ROWS], (s) < TABLEAU_ROWS ? (s) : 0, sum);                 \
         break;
-#define COUNT_OF_STAGES ((int)(sizeof rk_a / sizeof rk_a[0]))
-    switch (combination.of_tableau ? combination.count : 0) {
-        /* clang-format off */
-        STAGE_CASE(1) STAGE_CASE(2) STAGE_CASE(3) STAGE_CASE(4) STAGE_CASE(5) STAGE_CASE(6) STAGE_CASE(7) STAGE_CASE(8)
-        STAGE_CASE(9) STAGE_CASE(10) STAGE_CASE(11) STAGE_CASE(12) STAGE_CASE(13) STAGE_CASE(14) STAGE_CASE(15)
-            /* clang-format on */
-            default : break;
-    }
+#define FOUR_CASES(s) STAGE_CASE(s) STAGE_CASE((s) + 1) STAGE_CASE((s) + 2) STAGE_CASE((s) + 3)
+#define STAGE_CASES FOUR_CASES(0) FOUR_CASES(4) FOUR_CASES(8) FOUR_CASES(12) /* as many as the host keeps */
+#else
+#define STAGE_CASES
 #endif
+
+INLINE void sum_slopes(const Realisation *r, int32_t v, Combination combination, lanes *sum)
+{
+    const int count = combination.of_tableau ? 0 : combination.count;
+    switch (combination.of_tableau ? combination.count : -1) {
+        STAGE_CASES
+    default:
+        EACH_MODEL_STATE (i)
+            sum[i] = splat(0);
+        for (int j = 0; j < count; j++)
+            add_slope(r, v, combination.weights[j], j, sum);
+    }
 }
 
 /* Also leaves the state in the rows of the stage. */
