@@ -19,6 +19,7 @@ int command_run(int argc, char **argv);
 int command_validate(int argc, char **argv);
 int command_info(int argc, char **argv);
 int command_plot(int argc, char **argv);
+int command_import(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_models(int argc, char **argv);
 int command_devices(int argc, char **argv);

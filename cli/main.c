@@ -27,6 +27,7 @@ static const struct {
     {"plot", "Draw an archive", command_plot},
     {"merge", "Join the shards of a run", command_merge},
     {"models", "List the built-in models, or describe one", command_models},
+    {"import", "Write a model file from SBML", command_import},
     {"devices", "List the GPUs and the CPU", command_devices},
 };
 enum { COMMAND_COUNT = sizeof COMMANDS / sizeof *COMMANDS };

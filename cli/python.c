@@ -51,3 +51,8 @@ int command_plot(int argc, char **argv)
     return become_python("plot", "matplotlib and h5py (apt install python3-matplotlib python3-h5py)", argc,
                          argv);
 }
+
+int command_import(int argc, char **argv)
+{
+    return become_python("sbml", "libsbml (pip install python-libsbml)", argc, argv);
+}

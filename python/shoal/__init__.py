@@ -19,6 +19,7 @@ _MODULES = {
     "Solver": "._solver",
     "Validation": "._validate",
     "__version__": "._library",
+    "from_sbml": ".sbml",
     "open": "._archive",
     "options": "._options",
     "run": "._solver",
@@ -37,6 +38,7 @@ __all__ = [
     "Solver",
     "UsageError",
     "Validation",
+    "from_sbml",
     "options",
     "run",
     "validate",
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
     from ._options import options
     from ._solver import Solver, run
     from ._validate import Validation, validate
+    from .sbml import from_sbml
 else:
 
     def __getattr__(name: str) -> object:

@@ -21,7 +21,7 @@ LONG = "run lorenz --sweep rho=28:30:1e6 --time 0:2000 --batch 64 --threads 1"
 
 def test_help_names_every_command_and_each_has_examples(shoal):
     commands = re.findall(r"^  (\w+)  +[A-Z]", shoal("--help").stdout, re.M)
-    assert commands == ["run", "validate", "info", "plot", "merge", "models", "devices"]
+    assert commands == ["run", "validate", "info", "plot", "merge", "models", "import", "devices"]
     for command in commands:
         done = shoal(command, "--help", status=None)
         if "built without SUNDIALS" not in done.stderr:

@@ -1,0 +1,70 @@
+"""`shoal import`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from typing import NoReturn
+
+from .._errors import Error, FileError, UsageError
+from . import translate
+
+EXAMPLES = """Examples:
+  shoal import BIOMD0000000012.xml -o repressilator.c
+  shoal run repressilator.c --time 0:1000 --save 501 --method rodas5p -o repressilator.h5
+"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message}; see 'shoal import --help'")
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = _Parser(
+        prog="shoal import",
+        usage="shoal import MODEL.xml [-o MODEL.c] [--overwrite]",
+        description="Writes a model file from SBML of level 2 or 3.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", metavar="MODEL.xml", help="the SBML file")
+    parser.add_argument("-o", "--output", metavar="FILE", help="the model file (default: standard output)")
+    parser.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
+    return parser.parse_args(words)
+
+
+def _save(text: str, request: argparse.Namespace) -> None:
+    path = request.output
+    if os.path.exists(path) and os.path.samefile(path, request.file):
+        raise UsageError(f"{path} is the SBML file itself; choose another output")
+    try:
+        with open(path, "w" if request.overwrite else "x", encoding="utf-8") as file:
+            file.write(text)
+    except FileExistsError:
+        raise FileError(f"{path} exists; give --overwrite to replace it") from None
+    except OSError as error:
+        raise FileError(f"cannot write {path}: {error.strerror}") from None
+
+
+def main(words: list[str]) -> int:
+    try:
+        request = _parse(words)
+        text, notices = translate(request.file)
+        for notice in notices:
+            print(f"shoal: {notice}", file=sys.stderr)
+        if request.output is None:
+            sys.stdout.buffer.write(text.encode())
+            sys.stdout.buffer.flush()
+        else:
+            _save(text, request)
+            print(f"Wrote {request.output}")
+    except (Error, OSError) as error:
+        print(f"shoal: error: {error}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print("shoal: error: interrupted", file=sys.stderr)
+        return 1
+    return 0
