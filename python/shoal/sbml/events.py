@@ -61,6 +61,7 @@ class EventWriter:
             a.name: [b for b in self.events if inputs[b.name] & {*a.assignments, *a.diluted}]
             for a in self.events
         }
+        self.functions = Triggers(system).event_functions()
         self.rounds = self._count_rounds()
 
     def _count_rounds(self) -> int:
@@ -102,8 +103,7 @@ class EventWriter:
         return [about, "    Events fired = {0};", *tests, "    (void)on_event(0, s, p, &fired);"]
 
     def _event_functions(self) -> list[str]:
-        triggers, body, directions = Triggers(self.system), Body.at_state(self.system), []
-        functions = {event.name: triggers.event_function(event) for event in self.events}
+        functions, body, directions = self.functions, Body.at_state(self.system), []
         body.prepare(margin for margin, _ in functions.values())
         for name, (margin, direction) in functions.items():
             body.add(f"g->{name}", margin, name)

@@ -11,10 +11,7 @@ from . import mathml
 from .document import Element
 from .formula import TIME, Formula, apply, chain, variables
 from .names import Names, is_id
-from .system import Event, Function, System
-
-# The limits of <shoal/shoal.h>. Importing does not load the library.
-MAX_STATES, MAX_PARAMS, MAX_EVENTS = 512, 1024, 32
+from .system import MAX_STATES, Event, Function, System
 
 Terms = list[tuple[str, Formula]]  # each with its sign, "+" or "-"
 
@@ -75,7 +72,6 @@ class Reader:
         system.states += others
         system.events = [self._event(event, i + 1) for i, event in enumerate(self.events)]
         self._choose_observables(rates)
-        self._check_sizes()
         system.notices = [f"{what}: {_listed(names)}" for what, names in self.notes.items()]
         return system
 
@@ -310,13 +306,3 @@ class Reader:
                 self.notes[f"left out of the observables, of which a model may have {MAX_STATES}"].append(
                     what
                 )
-
-    def _check_sizes(self) -> None:
-        system = self.system
-        for what, count, limit in (
-            ("states", len(system.states), MAX_STATES),
-            ("parameters", len(system.params), MAX_PARAMS),
-            ("events", len(system.events), MAX_EVENTS),
-        ):
-            if count > limit:
-                raise InputError(f"not supported: {count} {what}; the limit is {limit}")

@@ -9,6 +9,9 @@ from .._errors import InputError
 from .formula import Formula, variables
 from .names import Names
 
+# The limits of <shoal/shoal.h>. Importing does not load the library.
+MAX_STATES, MAX_PARAMS, MAX_EVENTS = 512, 1024, 32
+
 
 @dataclass
 class Function:

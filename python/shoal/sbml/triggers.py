@@ -9,8 +9,20 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from .._errors import InputError
-from .formula import LOGIC, RELATIONS, TIME, Apply, Formula, apply, fold, is_logical, substitute, variables
-from .system import Event, System, in_order
+from .formula import (
+    LOGIC,
+    RELATIONS,
+    TIME,
+    Apply,
+    Formula,
+    apply,
+    chain,
+    fold,
+    is_logical,
+    substitute,
+    variables,
+)
+from .system import MAX_EVENTS, Event, System, in_order, inputs_of
 
 TINY = "<tiny>"
 _STEPS = ("floor", "ceil", "trunc", *RELATIONS, *LOGIC)
@@ -32,12 +44,46 @@ class Direction(IntEnum):
 class Triggers:
     def __init__(self, system: System) -> None:
         self.system = system
+        self.compared: list[Apply] = []  # the comparisons in one trigger that can change between events
         self.motions = dict.fromkeys([TIME, *system.derivatives], Motion(drifts=True))
         read = [name for event in system.events for name in variables(event.trigger)]
         for name in in_order(read, system.rules):
             self.motions[name] = self._motion(system.rules[name])
 
-    def event_function(self, event: Event) -> tuple[Formula, Direction]:
+    def event_functions(self) -> dict[str, tuple[Formula, Direction]]:
+        """Those of the events, and then those that keep a step from passing over a short-lived trigger."""
+        functions, bounds, periodic = {}, {}, []
+        for event in self.system.events:
+            self.compared = []
+            functions[event.name] = self._event_function(event)
+            smooth = [apply("-", *c.operands) for c in self.compared if self._is_smooth(c)]
+            bounds[event.name] = [*dict.fromkeys(smooth)] if len(self.compared) > 1 else []
+            periodic += [c for c in self.compared if not self._is_smooth(c) and self._reads_no_state(c)]
+        self._end_steps_at(periodic)
+        for name, differences in bounds.items():
+            if len(functions) + len(differences) > MAX_EVENTS:
+                self.system.notices.append(f"'{name}' can be missed if its trigger is brief; give --dt-max")
+                continue
+            for i, difference in enumerate(differences):
+                functions[part := self.system.names.fresh(f"{name}_part{i + 1}")] = difference, Direction.BOTH
+                self.system.labels[part] = "has no effect, but the trigger is tested there"
+        return functions
+
+    def _is_smooth(self, comparison: Apply) -> bool:
+        return not self._motion(apply("-", *comparison.operands)).jumps
+
+    def _reads_no_state(self, formula: Formula) -> bool:
+        return inputs_of(formula, self.system.rules).isdisjoint(self.system.states)
+
+    def _end_steps_at(self, conditions: list[Apply]) -> None:
+        """Shoal finds every switch of a condition on the time in `rhs`, however brief."""
+        if conditions:
+            system = self.system
+            system.states.append(name := system.names.fresh("trigger_clock"))
+            system.start[name], system.derivatives[name] = 0.0, chain("+", [*dict.fromkeys(conditions)], 0.0)
+            system.labels[name] = "makes steps end where a trigger changes"
+
+    def _event_function(self, event: Event) -> tuple[Formula, Direction]:
         trigger = self._unwrapped(event.trigger)
         if isinstance(trigger, Apply) and trigger.operator == "==":
             difference = apply("-", *trigger.operands)
@@ -105,7 +151,9 @@ class Triggers:
         )
 
     def _comparison(self, operator: str, a: Formula, b: Formula) -> Formula:
-        drifts = self._motion(apply("-", a, b)).drifts
+        drifts, jumps = self._motion(apply("-", a, b))
+        if drifts or jumps:
+            self.compared.append(apply(operator, a, b))
         if operator in ("==", "!="):
             if drifts:
                 raise InputError("a test for equality of values that change continuously")

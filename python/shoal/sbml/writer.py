@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import re
+
+from .._errors import InputError
 from .events import EventWriter
 from .formula import TIME, Formula, substitute, variables
 from .names import comment
 from .statements import Body, declaration, function, members
-from .system import Function, System
+from .system import MAX_EVENTS, MAX_PARAMS, MAX_STATES, Function, System
+
+_CALL = re.compile(r"(\w+)\(")
 
 
 def _definition(system: System, definition: Function) -> str:
@@ -17,12 +22,30 @@ def _definition(system: System, definition: Function) -> str:
     return function(f"static real {definition.name}({declared})", body.returning(definition.body))
 
 
-def _declarations(system: System) -> str:
+def _definitions(system: System, users: list[str]) -> list[str]:
+    """Those that the code calls. One that only a trigger uses may have been inlined."""
+    texts: list[str] = []
+    called = set(_CALL.findall("".join(users)))
+    for definition in reversed(system.functions.values()):
+        if definition.name in called:
+            texts.insert(0, _definition(system, definition))
+            called.update(_CALL.findall(texts[0]))
+    return texts
+
+
+def _declarations(system: System, events: list[str]) -> str:
+    for what, names, limit in (
+        ("states", system.states, MAX_STATES),
+        ("parameters", system.params, MAX_PARAMS),
+        ("events", events, MAX_EVENTS),
+    ):
+        if len(names) > limit:
+            raise InputError(f"not supported: {len(names)} {what}; the limit is {limit}")
     groups = {
         "SHOAL_STATES": system.states,
         "SHOAL_PARAMS": system.params,
         "SHOAL_OBSERVABLES": system.observables,
-        "SHOAL_EVENTS": [event.name for event in system.events],
+        "SHOAL_EVENTS": events,
     }
     return "\n".join(declaration(macro, names) for macro, names in groups.items() if names)
 
@@ -64,20 +87,18 @@ def _observe(system: System) -> list[str]:
 
 
 def write(system: System) -> str:
+    """Adds to the system the states and notices that the file needs."""
+    events = EventWriter(system)
     if not system.states:
         system.states.append(name := system.names.fresh("unused"))
         system.start[name], system.labels[name] = 0.0, "a model needs a state"
     start = {
         name: substitute(formula, {TIME: 0.0}) for name, formula in {**system.rules, **system.start}.items()
     }
-    events = EventWriter(system)
     initial = _initial(system, start, events.at_start())
     equations = [_rhs(system), *_observe(system), *events.definitions()]
-    blocks = [
-        f"{comment(system.title)}\n{comment(f'Imported from {system.origin}.')}\n#include <shoal/model.h>",
-        _declarations(system),
-        *(_definition(system, definition) for definition in system.functions.values()),
-        *_parameters(system, start),
-        *([*equations, initial] if events.at_start() else [initial, *equations]),  # it may call the handler
-    ]
-    return "\n\n".join(blocks) + "\n"
+    hooks = _parameters(system, start)
+    hooks += [*equations, initial] if events.at_start() else [initial, *equations]  # it may call the handler
+    head = f"{comment(system.title)}\n{comment(f'Imported from {system.origin}.')}\n#include <shoal/model.h>"
+    declarations = _declarations(system, list(events.functions))
+    return "\n\n".join([head, declarations, *_definitions(system, hooks), *hooks]) + "\n"
