@@ -32,6 +32,7 @@ ABSENT = (
     "ASan runtime does not come first",  # Python cannot load a library with sanitizers
     "dependencies may not be installed",  # xarray's engines
     "plotting needs matplotlib",
+    "importing SBML needs libsbml",
     "built without SUNDIALS",
 )
 

@@ -343,18 +343,22 @@ def test_refusals_name_the_cause(tmp_path, cause):
 
 
 # Level 2 has other local parameters, defaults for most attributes, and formulas for stoichiometries.
+HALF = '<cn type="rational">1<sep/>2</cn>'
 LEVEL_2 = x.document(
     x.tag("compartment", id="c", size=2),
     x.tag("species", id="A", compartment="c", initialConcentration=1),
     x.tag("species", id="B", compartment="c", initialAmount=0),
     x.tag(
         "reaction",
-        x.listed("Reactants", [x.tag("speciesReference", species="A")])
+        x.listed(
+            "Reactants", [x.tag("speciesReference", x.tag("stoichiometryMath", x.math(HALF)), species="A")]
+        )
         + x.listed(
             "Products", [x.tag("speciesReference", x.tag("stoichiometryMath", x.math("c + 1")), species="B")]
         )
         + x.tag(
-            "kineticLaw", x.math("c * k * A") + x.listed("Parameters", [x.tag("parameter", id="k", value=1)])
+            "kineticLaw",
+            x.math("2 * c * k * A") + x.listed("Parameters", [x.tag("parameter", id="k", value=1)]),
         ),
         id="r",
     ),
@@ -392,7 +396,7 @@ def test_the_command(command, tmp_path):
 def test_the_tool_tells_right_from_wrong(tmp_path):
     """The right results have the event's effect in the save at its very time."""
     t = np.arange(5.0)
-    right = np.column_stack([t, np.exp(-t) * (t < 2), 6 * (1 - np.exp(-np.minimum(t, 2))), 0 * t + 2])
+    right = np.column_stack([t, np.exp(-t) * (t < 2), 12 * (1 - np.exp(-np.minimum(t, 2))), 0 * t + 2])
     settings = "start: 0\nduration: 4\nsteps: 4\nvariables: A, B, c\nabsolute: 1e-9\nrelative: 1e-7\n"
     cases = {"1": (LEVEL_2, right), "2": (LEVEL_2, right * 1.00001), "3": (REFUSED["constraint"], right)}
     for name, (text, results) in cases.items():

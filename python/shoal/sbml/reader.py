@@ -188,7 +188,10 @@ class Reader:
         return self._formula(law, f"the kinetic law of '{sbml_id}'", ChainMap(own, self.scope))
 
     def _stoichiometry(self, reference: Element, reaction: str) -> Formula:
-        sbml_id, value = reference.getId(), reference.getStoichiometry()
+        if reference.getDenominator() == 0:
+            raise InputError(f"a stoichiometry of '{reaction}' has the denominator 0")
+        # In level 2, libsbml turns a formula that is one rational number into these two attributes.
+        sbml_id, value = reference.getId(), reference.getStoichiometry() / reference.getDenominator()
         if reference.isSetStoichiometryMath() and reference.getStoichiometryMath().isSetMath():
             formula = self._formula(reference.getStoichiometryMath(), f"a stoichiometry of '{reaction}'")
             if sbml_id:
