@@ -148,27 +148,22 @@ TRIGGERS = {
 }
 
 
-def test_triggers(imported):
-    counters = [
-        (
-            x.variable(f"n{i}", 0),
-            x.variable(f"at{i}", 0),
-            x.event(f"e{i}", trigger, {f"n{i}": f"n{i} + 1", f"at{i}": f"at{i} + time"}),
-        )
-        for i, trigger in enumerate(TRIGGERS)
-    ]
+@pytest.mark.parametrize("with_states", [False, True])
+def test_triggers(imported, with_states):
+    """Each firing adds 100 and its time to a sum."""
+    chosen = [trigger for trigger in TRIGGERS if bool(re.search("wave|flag", trigger)) == with_states]
+    wave = [x.variable("wave", 0), x.rate("wave", "cos(time)"), x.function("above", "a, b, a > b")]
+    flag = [x.variable("flag", 0), x.event("raise", "time >= 4", {"flag": 1})]
     text = imported(
-        x.function("above", "a, b, a > b"),
-        *(x.variable(name, 0) for name in ("wave", "flag", "late")),
-        x.rate("wave", "cos(time)"),
-        x.rule("late", "time > 8"),
-        x.event("raise", "time >= 4", {"flag": 1}),
-        *(element for three in counters for element in three),
+        *(wave + flag if with_states else [x.variable("late"), x.rule("late", "time > 8")]),
+        *(x.variable(f"sum{i}", 0) for i in range(len(chosen))),
+        *(x.event(f"e{i}", trigger, {f"sum{i}": f"sum{i} + 100 + time"}) for i, trigger in enumerate(chosen)),
     )
     got = run(text, [0, 10])
-    for i, (trigger, times) in enumerate(TRIGGERS.items()):
-        assert got[f"n{i}"].tolist() == [0, len(times)], trigger
-        assert got[f"at{i}"][1] == pytest.approx(sum(times), abs=1e-7), trigger
+    for i, trigger in enumerate(chosen):
+        assert got[f"sum{i}"] == pytest.approx([0, sum(100 + t for t in TRIGGERS[trigger])], abs=1e-7), (
+            trigger
+        )
 
 
 def test_events_fire_each_other(imported):

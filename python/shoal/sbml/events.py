@@ -62,7 +62,8 @@ class EventWriter:
             for a in self.events
         }
         self.functions = Triggers(system).event_functions()
-        self.rounds = self._count_rounds()
+        followed = {b.name for a, others in self.affected.items() for b in others if b.name != a}
+        self.firings = {e.name: fresh(f"{e.name}_firing") for e in self.events if e.name in followed}
 
     def _count_rounds(self) -> int:
         """The length of the longest chain of events that may fire each other."""
@@ -81,13 +82,13 @@ class EventWriter:
             head = f"static real {name}(real t, const State *s, const Params *p)"
             blocks.append(function(head, Body.at_state(self.system).returning(size)))
         for event in self.events:
-            if self.rounds > 1 or event.fires_at_start:
+            if event.name in self.firings or event.fires_at_start:
                 head = f"static int {self.triggers[event.name]}(real t, const State *s, const Params *p)"
                 blocks.append(function(head, Body.at_state(self.system).returning(event.trigger)))
             blocks.append(self._assigner(event))
-        if self.rounds == 1:
-            return [*blocks, function(_HANDLER, self._independent_events())]
-        return [*blocks, _CASCADE.format(rounds=self.rounds), function(_HANDLER, self._cascading_events())]
+        if self.firings:
+            blocks.append(_CASCADE.format(rounds=self._count_rounds()))
+        return [*blocks, self._handler()]
 
     def at_start(self) -> list[str]:
         """The last statements of `initial`."""
@@ -136,33 +137,46 @@ class EventWriter:
         head = f"static void {self.assigners[event.name]}(real t, State from, const Params *p, State *s)"
         return function(head, body.lines)
 
-    def _independent_events(self) -> list[str]:
-        lines = ["    const State before = *s;"] if any(e.values_from_trigger for e in self.events) else []
-        for event in self.events:
-            source = "before" if event.values_from_trigger else "*s"
-            lines.append(f"    if (crossed->{event.name} != 0)")
-            lines.append(f"        {self.assigners[event.name]}(t, {source}, p, s);")
-        return [*lines, "    return SHOAL_CONTINUE;"]
-
-    def _cascading_events(self) -> list[str]:
-        firings = {event.name: self.system.names.fresh(f"{event.name}_firing") for event in self.events}
+    def _handler(self) -> str:
+        """Only an event whose trigger another can change needs to be followed from turn to turn."""
         lines = []
-        for name, firing in firings.items():
+        if any(event.values_from_trigger and event.name not in self.firings for event in self.events):
+            lines.append("    const State before = *s;")
+        lines += self._cascade() if self.firings else [line for e in self.events for line in self._turn(e, 4)]
+        return function(_HANDLER, [*lines, "    return SHOAL_CONTINUE;"])
+
+    def _cascade(self) -> list[str]:
+        lines = []
+        for name, firing in self.firings.items():
             crossed = f"crossed->{name} != 0"
             lines += statement(
                 f"Firing {firing} = {{{crossed} || {self.triggers[name]}(t, s, p), {crossed}, *s}};"
             )
-        any_due = " || ".join(f"{firing}.due" for firing in firings.values())
-        lines += statement(f"for (int i = 0; i < CASCADE_ROUNDS && ({any_due}); i++) {{")
-        for event in self.events:
-            firing = firings[event.name]
-            source = f"{firing}.state" if event.values_from_trigger else "*s"
-            lines += [f"        if ({firing}.due == 1) {{", f"            {firing}.due = 0;"]
-            calls = [f"{self.assigners[event.name]}(t, {source}, p, s);"]
-            for other in self.affected[event.name]:
-                holds = f"{self.triggers[other.name]}(t, s, p)"
-                calls.append(f"retest(&{firings[other.name]}, {holds}, {int(other.persistent)}, s);")
-            lines += [*(line for call in calls for line in statement(call, indent=12)), "        }"]
+        any_due = " || ".join(f"{firing}.due" for firing in self.firings.values())
+        lines += statement(f"for (int i = 0; i < CASCADE_ROUNDS && (i == 0 || {any_due}); i++) {{")
+        lines += [line for event in self.events for line in self._turn(event, 8)]
         lines += ["    }", *statement(f"if ({any_due})")]
-        lines += statement(f"s->{self.system.states[0]} = NAN;", "the events have not settled", indent=8)
-        return [*lines, "    return SHOAL_CONTINUE;"]
+        return lines + statement(
+            f"s->{self.system.states[0]} = NAN;", "the events have not settled", indent=8
+        )
+
+    def _turn(self, event: Event, indent: int) -> list[str]:
+        if firing := self.firings.get(event.name):
+            test, source, actions = f"{firing}.due == 1", f"{firing}.state", [f"{firing}.due = 0;"]
+        else:
+            test, source, actions = (
+                f"{'i == 0 && ' * bool(self.firings)}crossed->{event.name} != 0",
+                "before",
+                [],
+            )
+        actions.append(
+            f"{self.assigners[event.name]}(t, {source if event.values_from_trigger else '*s'}, p, s);"
+        )
+        for other in self.affected[event.name]:
+            if other.name in self.firings:
+                holds = f"{self.triggers[other.name]}(t, s, p)"
+                actions.append(f"retest(&{self.firings[other.name]}, {holds}, {int(other.persistent)}, s);")
+        body = [line for action in actions for line in statement(action, indent=indent + 4)]
+        if len(actions) == 1:
+            return [*statement(f"if ({test})", indent=indent), *body]
+        return [*statement(f"if ({test}) {{", indent=indent), *body, " " * indent + "}"]
