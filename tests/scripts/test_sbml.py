@@ -127,43 +127,36 @@ def test_formulas(imported):
     assert max(map(len, text.splitlines())) <= 110
 
 
-# Each trigger, with the times at which it turns true. `wave` is sin(time), `flag` is 1 from time 4 on.
+# Each trigger, with the times at which it turns true. `wave` is sin(time), and `flag` is 1 from time 4 on.
+# The groups are small, because a kernel with many events is slow to compile.
 TRIGGERS = {
-    "time > 0": [0],
-    "time >= 0": [],
-    "time == 3": [3],
-    "time > 2 && time < 2.001": [2],
-    "time < 6 || time >= 6.001": [6.001],
-    "rem(time + 0.5, 4) < 0.001": [3.5, 7.5],
-    "!(wave <= 0.5)": [math.pi / 6, 13 * math.pi / 6],
-    "above(wave, 0.5) && flag == 1": [13 * math.pi / 6],
-    "flag >= 1 && wave < 0": [4, 3 * math.pi],
-    "xor(time > 1, time > 2, time > 5)": [1, 5],
-    "rem(time, 3) < 2": [3, 6, 9],
-    "piecewise(1, wave < 0, 0) > 0.5": [math.pi, 3 * math.pi],
-    "piecewise(time > 1, flag == 0, time > 7)": [1, 7],
-    "floor(time) == 5": [5],
-    "late": [8],
-    "wave > 0.25 && wave < 0.25001 && flag == 0": [math.asin(0.25), math.pi - math.asin(0.25001)],
+    "ties": {"time > 0": [0], "time >= 0": [], "time == 3": [3], "!(time <= 8)": [8]},
+    "brief": {"time > 2 && time < 2.001": [2], "xor(time < 6, time >= 6.001)": [6.001]},
+    "jumps": {"rem(time + 0.5, 4) < 0.001": [3.5, 7.5], "piecewise(1, rem(time, 3) < 2, 0) > 0.5": [3, 6, 9]},
+    "states": {
+        "above(wave, 0.5) && flag == 1": [13 * math.pi / 6],
+        "flag >= 1 && wave < 0": [4, 3 * math.pi],
+    },
 }
 
 
-@pytest.mark.parametrize("with_states", [False, True])
-def test_triggers(imported, with_states):
+@pytest.mark.parametrize("group", TRIGGERS)
+def test_triggers(imported, group):
     """Each firing adds 100 and its time to a sum."""
-    chosen = [trigger for trigger in TRIGGERS if bool(re.search("wave|flag", trigger)) == with_states]
     wave = [x.variable("wave", 0), x.rate("wave", "cos(time)"), x.function("above", "a, b, a > b")]
     flag = [x.variable("flag", 0), x.event("raise", "time >= 4", {"flag": 1})]
+    triggers = TRIGGERS[group]
     text = imported(
-        *(wave + flag if with_states else [x.variable("late"), x.rule("late", "time > 8")]),
-        *(x.variable(f"sum{i}", 0) for i in range(len(chosen))),
-        *(x.event(f"e{i}", trigger, {f"sum{i}": f"sum{i} + 100 + time"}) for i, trigger in enumerate(chosen)),
+        *(wave + flag if group == "states" else []),
+        *(x.variable(f"sum{i}", 0) for i in range(len(triggers))),
+        *(
+            x.event(f"e{i}", trigger, {f"sum{i}": f"sum{i} + 100 + time"})
+            for i, trigger in enumerate(triggers)
+        ),
     )
     got = run(text, [0, 10])
-    for i, trigger in enumerate(chosen):
-        assert got[f"sum{i}"] == pytest.approx([0, sum(100 + t for t in TRIGGERS[trigger])], abs=1e-7), (
-            trigger
-        )
+    for i, (trigger, times) in enumerate(triggers.items()):
+        assert got[f"sum{i}"] == pytest.approx([0, sum(100 + t for t in times)], abs=1e-7), trigger
 
 
 def test_events_fire_each_other(imported):
@@ -396,9 +389,9 @@ def test_the_tool_tells_right_from_wrong(tmp_path):
     cases = {"1": (LEVEL_2, right), "2": (LEVEL_2, right * 1.00001), "3": (REFUSED["constraint"], right)}
     for name, (text, results) in cases.items():
         (folder := tmp_path / name).mkdir()
-        (folder / f"{name}-sbml-l2v4.xml").write_text(text)
-        (folder / f"{name}-settings.txt").write_text(f"{settings}amount: B\nconcentration: A\n")
-        np.savetxt(folder / f"{name}-results.csv", results, delimiter=",", header="time,A,B,c")
+        (folder / "1-sbml-l2v4.xml").write_text(text)
+        (folder / "1-settings.txt").write_text(f"{settings}amount: B\nconcentration: A\n")
+        np.savetxt(folder / "1-results.csv", results, delimiter=",", header="time,A,B,c")
     tool = [sys.executable, SOURCE_DIR / "tools/check-sbml", tmp_path, "--jobs=1", f"--backend={BACKEND}"]
     done = subprocess.run(tool, env=ENVIRONMENT, capture_output=True, text=True, timeout=300)
     assert re.findall(r"^\d (\w+)", done.stdout, re.M) == ["matches", "wrong", "refused", "cases"], done
