@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import os
 import re
 import subprocess
 import sys
@@ -19,6 +20,13 @@ pytest.importorskip("libsbml")
 import sbml_text as x  # noqa: E402
 
 T = np.arange(0.0625, 10, 0.25)  # no event is at one of these times
+
+
+@pytest.fixture(autouse=True)
+def compile_quickly(monkeypatch):
+    """Every model here is a new kernel, which runs once."""
+    quickly = f"{SOURCE_DIR / 'tests/support/quickly'} {os.environ.get('CC', 'cc')}"
+    monkeypatch.setenv("SHOAL_CC", os.environ.get("SHOAL_CC", quickly))
 
 
 @pytest.fixture
@@ -393,6 +401,7 @@ def test_the_tool_tells_right_from_wrong(tmp_path):
         (folder / "1-settings.txt").write_text(f"{settings}amount: B\nconcentration: A\n")
         np.savetxt(folder / "1-results.csv", results, delimiter=",", header="time,A,B,c")
     tool = [sys.executable, SOURCE_DIR / "tools/check-sbml", tmp_path, "--jobs=1", f"--backend={BACKEND}"]
-    done = subprocess.run(tool, env=ENVIRONMENT, capture_output=True, text=True, timeout=300)
+    env = {**ENVIRONMENT, "SHOAL_CC": os.environ["SHOAL_CC"]}
+    done = subprocess.run(tool, env=env, capture_output=True, text=True, timeout=300)
     assert re.findall(r"^\d (\w+)", done.stdout, re.M) == ["matches", "wrong", "refused", "cases"], done
     assert done.returncode == 1
