@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from verdicts import check, check_planted, make, read
+from verdicts import check, check_planted, make, quickly, read  # noqa: F401
 
 ROBERTSON = (
     "-D ROBERTSON --time 0:1e11 --save-at 0,1e-3,1,1e3,1e7,1e11 --rtol 1e-8 --atol 1e-14 --atol b=1e-19"

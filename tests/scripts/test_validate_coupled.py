@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from verdicts import check, check_planted, make, write_changed
+from verdicts import check, check_planted, make, quickly, write_changed  # noqa: F401
 
 TANGLED = "tangled.c --agent-sample omega=uniform:0.2:1 --time 0:2 --save 5 -n 2"
 LINKS = "source,target,weight\n0,1,0.5\n1,2,2\n2,0,-1\n3,0,0.25\n2,3,1\n"

@@ -8,7 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from verdicts import read
+from verdicts import quickly, read  # noqa: F401
 
 COUNT = 8
 SCHEDULE = """time,target,add,duration,every

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from verdicts import check, check_planted, make, read
+from verdicts import check, check_planted, make, quickly, read  # noqa: F401
 
 HYBRID = (
     "hybrid.c --time 0:5 --save 7 --set deadline=3.3 --schedule kicks.csv --observe looks.csv --rtol 1e-9"

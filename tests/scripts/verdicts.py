@@ -1,12 +1,20 @@
 """What the tests of `shoal validate` share. They work on run.h5, in the test's own folder."""
 
+import os
 import re
 import shutil
 from pathlib import Path
 
 import h5py
+import pytest
 
 MADE = {}
+
+
+@pytest.fixture(autouse=True)
+def quickly(source_dir, monkeypatch):
+    """Import this where kernels are large and no other test shares them: they then compile at -O1."""
+    monkeypatch.setenv("SHOAL_CC", f"{source_dir}/tests/support/quickly {os.environ.get('SHOAL_CC', 'cc')}")
 
 
 def make(shoal, options, status=0):
