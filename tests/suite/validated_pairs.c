@@ -21,14 +21,22 @@ enum {
     AGREEMENT = 1 << 9,
     SHARDS = 1 << 10,
     RESUME = 1 << 11,
-    FEATURES = 12,
+    TAYLOR = 1 << 12,
+    AUTO = 1 << 13,
+    DOSED = 1 << 14,
+    DERIVATIVES = 1 << 15,
+    ALGEBRAIC = 1 << 16,
+    COUPLED = 1 << 17,
+    FEATURES = 18,
+    METHODS = EXPLICIT | STIFF | TAYLOR | AUTO,
     ALWAYS = FORCING | STATS | SHARDS | RESUME,
-    ALONE = ALWAYS | EVENTS | SUMMARY
+    ALONE = ALWAYS | EVENTS | SUMMARY | DOSED
 };
 
-enum { POINTS = 3, REPEATS = 50, SAVES = 129, STATES = 2, SHARD_COUNT = 2 };
+enum { POINTS = 3, REPEATS = 50, SAVES = 129, SHARD_COUNT = 2 };
 
-/* In the order of the bits. Shards and resuming are ways to run, and have no fixed options. */
+/* In the order of the bits. Shards and resuming are ways to run, and doses need files, so they have no fixed
+ * options. */
 static const char *const feature_options[FEATURES] = {
     "--method tsit5",
     "--method rodas4",
@@ -41,7 +49,13 @@ static const char *const feature_options[FEATURES] = {
     "--precision f32",
     "--warp-agreement",
     "",
-    ""};
+    "",
+    "--method taylor",
+    "--method auto",
+    "",
+    "--sensitivity k",
+    "-D ALGEBRAIC",
+    "-D COUPLED --network er:5:3 --agent-sample x=uniform:0.5:1"};
 
 typedef struct Case {
     unsigned features;
@@ -51,9 +65,17 @@ typedef struct Case {
 
 static const Case working[] = {
     {EXPLICIT | ALONE | AGREEMENT | SINGLE, "--set brake=0.25", "explicit"},
-    {STIFF | ALONE | AGREEMENT | SINGLE, "--set brake=0.25", "stiff"},
+    {STIFF | ALONE | AGREEMENT | SINGLE | ALGEBRAIC, "--set brake=0.25", "stiff"},
     {NOISE | ALONE | SINGLE, "--dt 0.03125", "noisy"},
+    {EXPLICIT | ALWAYS | DERIVATIVES, "", "explicit_derivatives"},
+    {STIFF | ALWAYS | DERIVATIVES | ALGEBRAIC, "", "stiff_derivatives"},
+    {TAYLOR | ALONE | DERIVATIVES | SINGLE, "--set brake=0.25", "taylor"},
+    {AUTO | ALONE | DERIVATIVES | SINGLE, "--set brake=0.25", "automatic"},
+    {AUTO | ALWAYS | ALGEBRAIC, "", "automatic_constraints"},
     {EXPLICIT | ALWAYS | AGENTS | SINGLE, "", "explicit_agents"},
+    {TAYLOR | ALWAYS | AGENTS, "", "taylor_agents"},
+    {EXPLICIT | ALWAYS | AGENTS | SINGLE | COUPLED, "", "coupled_agents"},
+    {NOISE | ALWAYS | COUPLED, "--dt 0.03125", "noisy_coupled_agents"},
     {STIFF | ALWAYS | AGENTS, "", "stiff_agents"},
     {NOISE | ALWAYS | AGENTS, "--method sra1 --rtol 1e-3 --atol 1e-3", "noisy_agents"},
 };
@@ -66,6 +88,36 @@ static const Case refused[] = {
     {AGENTS | SUMMARY, "", "cannot run on a network"},
     {AGENTS | AGREEMENT, "", "each agent has steps of its own"},
 };
+
+/* The pages on these features give the reasons. The text is a word of the message. */
+static const Case refused_by_name[] = {
+    {TAYLOR | NOISE, "", "taylor"},
+    {TAYLOR | AGREEMENT, "", "taylor"},
+    {TAYLOR | ALGEBRAIC, "", "algebraic"},
+    {TAYLOR | COUPLED, "", "coupled"},
+    {AUTO | NOISE, "", "auto"},
+    {AUTO | AGENTS, "", "auto"},
+    {AUTO | AGREEMENT, "", "auto"},
+
+    {AUTO | COUPLED, "", "auto"},
+    {DOSED | AGENTS, "", "--schedule"},
+    {DOSED | COUPLED, "", "--schedule"},
+    {DERIVATIVES | NOISE, "--dt 0.1", "--sensitivity"},
+    {DERIVATIVES | AGENTS, "", "--sensitivity"},
+    {DERIVATIVES | AGREEMENT, "", "--sensitivity"},
+    {DERIVATIVES | COUPLED, "", "--sensitivity"},
+    {ALGEBRAIC | EXPLICIT, "", "algebraic"},
+
+    {ALGEBRAIC | COUPLED, "", "algebraic"},
+    {COUPLED | STIFF, "", "coupled"},
+    {COUPLED | EVENTS, "", "event"},
+    {COUPLED | SUMMARY, "", "--summary"},
+    {COUPLED | AGREEMENT, "", "--warp-agreement"},
+};
+
+/* These do not load. The option is the second macro. */
+static const Case refused_models[] = {{ALGEBRAIC | NOISE, "NOISY", "white noise"},
+                                      {ALGEBRAIC | AGENTS, "SOCIAL", "network"}};
 
 typedef struct Options {
     char text[1024];
@@ -81,6 +133,10 @@ static Options options_of(const Case *test)
         if (f == FEATURES || test->features >> f & 1)
             used += snprintf(options.text + used, sizeof options.text - (size_t)used, " %s",
                              f == FEATURES ? test->options : feature_options[f]);
+    if (test->features & DOSED)
+        (void)snprintf(options.text + used, sizeof options.text - (size_t)used, " --schedule %s --observe %s",
+                       source_path("tests/models/paired_schedule.csv"),
+                       source_path("tests/models/paired_samples.csv"));
     return options;
 }
 
@@ -100,16 +156,17 @@ static void expect_validated(const Run *run, const char *path)
 /* Validation skips a noisy run's event counts, so all runs' are compared with their own saves. */
 static void expect_events_and_summaries_fit_the_saves(const Run *run)
 {
-    const int64_t *count = run_array(run, "/events/centre/count");
+    const int64_t *count = run_array(run, "/events/centre/count"),
+                  states = shoal_model_count(run->model, SHOAL_STATE);
     const double *mean = run_array(run, "/summary/x_mean"), *max = run_array(run, "/summary/x_max");
     for (int64_t i = 0; i < run->results->count; i++) {
-        const double *x = run->results->state + i * SAVES * STATES;
+        const double *x = run->results->state + i * SAVES * states;
         double sum = 0, highest = x[0];
         int64_t changes = 0;
-        for (int save = 1; save < SAVES; save++, x += STATES) {
-            changes += x[0] * x[STATES] < 0;
-            sum += (x[0] + x[STATES]) / 2;
-            highest = fmax(highest, x[STATES]);
+        for (int save = 1; save < SAVES; save++, x += states) {
+            changes += x[0] * x[states] < 0;
+            sum += (x[0] + x[states]) / 2;
+            highest = fmax(highest, x[states]);
         }
         assert_true(changes > 0);
         assert_int_equal(count[i], changes);
@@ -121,17 +178,18 @@ static void expect_events_and_summaries_fit_the_saves(const Run *run)
 static void expect_statistics_fit_the_saves(const Run *run, int64_t agents)
 {
     const double *mean = run_array(run, "/stats/mean");
-    const int64_t *below = run_array(run, "/stats/x_below");
+    const int64_t *below = run_array(run, "/stats/x_below"),
+                  states = shoal_model_count(run->model, SHOAL_STATE);
     for (int64_t cell = 0; cell < (int64_t)POINTS * SAVES; cell++) {
         double sum = 0;
         int64_t negative = 0;
         for (int64_t sample = 0; sample < REPEATS * agents; sample++) {
             const int64_t row = (cell / SAVES * REPEATS + sample / agents) * SAVES + cell % SAVES;
-            const double x = run->results->state[(row * agents + sample % agents) * STATES];
+            const double x = run->results->state[(row * agents + sample % agents) * states];
             sum += x;
             negative += x < 0;
         }
-        assert_near(mean[cell * STATES], sum / (double)(REPEATS * agents), 1e-13);
+        assert_near(mean[cell * states], sum / (double)(REPEATS * agents), 1e-13);
         assert_int_equal(below[cell], negative);
     }
 }
@@ -211,6 +269,18 @@ TEST(refusals_give_the_reasons_of_the_manual)
     }
 }
 
+TEST(other_refusals_name_their_cause)
+{
+    for (const Case *test = refused_by_name; test < refused_by_name + COUNT(refused_by_name); test++)
+        assert_refused("paired.c", options_of(test).text, test->text);
+    for (const Case *test = refused_models; test < refused_models + COUNT(refused_models); test++) {
+        shoal_model *model = NULL;
+        const char *defines[] = {"ALGEBRAIC", test->options, NULL};
+        assert_fails(shoal_model_load(source_path("tests/models/paired.c"), defines, &model),
+                     SHOAL_ERROR_MODEL, test->text);
+    }
+}
+
 static bool has_pair(const Case *cases, int64_t count, unsigned pair)
 {
     for (int64_t i = 0; i < count; i++)
@@ -224,8 +294,11 @@ TEST(every_pair_works_or_is_refused)
     for (int a = 0; a < FEATURES; a++) {
         for (int b = 0; b < a; b++) {
             const unsigned pair = 1U << a | 1U << b;
-            if (pair != (EXPLICIT | STIFF) && /* a run has one method */
-                has_pair(working, COUNT(working), pair) == has_pair(refused, COUNT(refused), pair))
+            const bool is_refused = has_pair(refused, COUNT(refused), pair) ||
+                                    has_pair(refused_by_name, COUNT(refused_by_name), pair) ||
+                                    has_pair(refused_models, COUNT(refused_models), pair);
+            if ((pair & METHODS) != pair && /* a run has one method */
+                has_pair(working, COUNT(working), pair) == is_refused)
                 fail_msg("features %d and %d need a run or a refusal", b, a);
         }
     }
