@@ -73,7 +73,7 @@ static Label label_of(const char *what, int64_t agent)
 {
     Label label;
     if (agent >= 0)
-        (void)snprintf(label.text, sizeof label.text, "%s, agent %" PRId64, what, agent);
+        (void)snprintf(label.text, sizeof label.text, "%s, agent[%" PRId64 "]", what, agent);
     else
         (void)snprintf(label.text, sizeof label.text, "%s", what);
     return label;
@@ -144,9 +144,9 @@ static void say_convergence(const shoal_validation *v)
 
 static void say_drift(const shoal_validation *v, const shoal_model *model)
 {
-    if (!v->drift)
+    if (!v->drift || !shoal_model_hooks(model)->exchange)
         return;
-    say("\nLargest relative drift of each total over the agents\n");
+    say("\nLargest relative drift of each state's sum over the agents, which games may conserve\n");
     for (int64_t i = 0; i < shoal_model_count(model, SHOAL_STATE); i++)
         say("  %10s  %.2e\n", shoal_model_label(model, SHOAL_STATE, i), v->drift[i]);
 }

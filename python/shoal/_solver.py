@@ -134,6 +134,7 @@ class Solver:
                 states = cast("xarray.DataArray", states).transpose(
                     *(known.dims if known else (..., "state_component"))
                 )
+                self._check_labels(states)
             shape, plan = np.shape(states), self._plan()
             last = (*[plan.agents] * bool(plan.agents), len(self.model.states))
             wrong = shape != known.shape if known else shape[-len(last) :] != last
@@ -142,6 +143,12 @@ class Solver:
                 raise UsageError(f"the states need the shape of state_end, {expected}, and not {shape}")
             values = doubles(np.ravel(states), "the states")
             check(lib.solver_set_states(self._handle, values.ctypes.data, len(values)))
+
+    def _check_labels(self, states: xarray.DataArray) -> None:
+        coords = {**(self._layout.coords if self._layout else {}), "state_component": self.model.states}
+        for dim, index in states.indexes.items():
+            if dim in coords and not np.array_equal(index, coords[dim]):
+                raise UsageError(f"the states' labels along '{dim}' must be those of state_end, in its order")
 
     def write(self, output: str | os.PathLike[str], *, overwrite: bool = False, resume: bool = False) -> None:
         """Runs into an archive. `resume` finishes one that was interrupted."""

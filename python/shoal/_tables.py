@@ -74,6 +74,9 @@ class Files:
         self._folder = self._folder or tempfile.TemporaryDirectory(prefix="shoal-")
         path = os.path.join(self._folder.name, name)
         columns = columns_of(table, name)
+        index = getattr(table, "index", None) if name == "agent_table" else None
+        if index is not None and list(index.names) == [None] and list(index) != list(range(len(index))):
+            columns = {"": index, **columns}  # it may hold the agents' ids, which the reader can tell
         with open(path, "w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")
             writer.writerow(columns)

@@ -362,6 +362,9 @@ def test_states_and_values_change_between_windows():
     first = solver.advance(1).state_end
     with pytest.raises(shoal.UsageError, match="shape of state_end"):
         solver.set_states(first.values.reshape(4, 16))
+    for dim in "repeat", "state_component":
+        with pytest.raises(shoal.UsageError, match=f"labels along '{dim}'"):
+            solver.set_states(first.isel({dim: slice(None, None, -1)}))
     solver.set_states((first / (1 + first.repeat)).T)
     solver.set(table={"rate": [4, 3, 2, 1]})
     second = solver.advance(2).state_end
@@ -369,6 +372,20 @@ def test_states_and_values_change_between_windows():
     with pytest.raises(shoal.UsageError):
         solver.set(method="rk4", dt=0.1)
         solver.advance(3)
+
+
+def test_an_agent_table_whose_index_is_out_of_order_is_not_misread():
+    shuffled = pandas.DataFrame({"w": [3.0, 1.0, 2.0]}).sort_values("w")
+    with pytest.raises(shoal.InputError, match="ids"):
+        shoal.Solver("yard_sale", network="complete:3", agent_table=shuffled, **GAMES, **ON).run()
+    named = WEALTH.sort_values("w")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        ends = [
+            shoal.Solver("yard_sale", network=FRIENDS, agent_table=table, **GAMES, **ON).run().state_end
+            for table in (WEALTH, named)
+        ]
+    xarray.testing.assert_identical(*ends)
 
 
 def test_each_dataset_and_array_is_its_own():

@@ -17,7 +17,7 @@ def test_weights_directions_switches_forcing_and_games(shoal, source_dir):
         " --force drive=ou:sigma=0.5,tau=1,dt=0.3 --exchange-every 0.5 --population felt:mean",
     )
     assert "for all agents as one system" in check(shoal, "pass")
-    assert "felt, agent 2" in check_planted(shoal, "state", (1, 3, 2, 2), 1e-2)
+    assert "felt, agent[2]" in check_planted(shoal, "state", (1, 3, 2, 2), 1e-2)
     write_changed(source_dir / "tests/models/tangled.c", "weight * pb->omega", "weight * pa->omega")
     check(shoal, "fail", "--model changed.c")
 
@@ -26,7 +26,7 @@ def test_weights_directions_switches_forcing_and_games(shoal, source_dir):
 def test_kuramoto(shoal, network):
     make(shoal, f"kuramoto --network {network} --agent-sample omega=normal:0:1 --time 0:3 --save 4")
     check(shoal, "pass")
-    assert "theta, agent 4" in check_planted(shoal, "state_end", (0, 4, 0), 1e-2)
+    assert "theta, agent[4]" in check_planted(shoal, "state_end", (0, 4, 0), 1e-2)
 
 
 def test_white_noise(shoal):
