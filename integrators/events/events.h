@@ -45,11 +45,15 @@ INLINE void probe_step(const Launch *launch, const LaneState *state, const Step 
 }
 
 /* Narrows two probes onto the first crossing between them. Secant steps keep a margin from both ends, so the
- * bracket closes from both sides; bisection steps in when they are slow. */
-INLINE void locate_root(const Launch *launch, const LaneState *state, const Step *step, int l, Probe *near,
-                        Probe *far)
+ * bracket closes from both sides; bisection steps in when they are slow. Returns a bit for each crossing
+ * whose change has not shrunk with the bracket. */
+INLINE uint32_t locate_root(const Launch *launch, const LaneState *state, const Step *step, int l,
+                            Probe *near, Probe *far)
 {
-    real earlier_width = 4 * (far->x - near->x);
+    const real width = far->x - near->x;
+    real earlier_width = 4 * width, changes[EVENTS];
+    EACH_INDEX (e, EVENTS)
+        changes[e] = size_of(far->g[e] - near->g[e]);
     ROLLED
     for (int turn = 0; turn < 256; turn++) {
         const real a = near->x, b = far->x;
@@ -71,6 +75,12 @@ INLINE void locate_root(const Launch *launch, const LaneState *state, const Step
         else
             *near = probe;
     }
+    uint32_t abrupt = 0;
+    EACH_INDEX (e, EVENTS)
+        abrupt |= (uint32_t)(has_crossed(state, l, e, far->g[e]) &&
+                             16 * size_of(far->g[e] - near->g[e]) > changes[e])
+                  << e;
+    return 4096 * (far->x - near->x) < width ? abrupt : 0;
 }
 
 /* Whether an event that has the same sign at two probes could bend through zero between them. */
@@ -108,8 +118,7 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
         }
         const int left = any_left(state, l, far.g);
         int fired = 0, touched = 0;
-        if (left)
-            locate_root(launch, state, step, l, &near, &far);
+        const uint32_t abrupt = left ? locate_root(launch, state, step, l, &near, &far) : 0;
         EACH_INDEX (e, EVENTS) {
             const int touching = SHOAL_N_WIENER && !left && touches->at[e] <= far.x;
             crossed[e] =
@@ -118,14 +127,14 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
             touched |= touching;
             fired |= crossed[e] != 0;
         }
-        if (follow_sides(state, l, far.g)) {
+        if (follow_sides(state, l, far.g, distance >= FINEST_DIP)) {
             state->traj[l].status = STATUS_EVENTS_ACCUMULATE;
             probe_step(launch, state, step, l, 0, &near);
             cut_step(step, l, &near);
         } else if (fired) {
             if (touched)
                 move_onto_zero(state, step, l, crossed, &far);
-            fire(launch, state, step, l, &near, &far, crossed, touches->variance);
+            fire(launch, state, step, l, &near, &far, crossed, touches->variance, abrupt);
         }
         distance = fired                    ? REAL_EPSILON
                    : any_disarmed(state, l) ? 4 * distance

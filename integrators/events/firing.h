@@ -127,7 +127,7 @@ INLINE void count_jump(LaneState *state, Step *step, int l, double elapsed, int 
 /* Fires the events in `crossed`, whose zero lies between two probes, and cuts the step there unless all goes
  * on as before. `variance` is not 0 for events that noise moves. */
 INLINE void fire(const Launch *launch, LaneState *state, Step *step, int l, const Probe *near,
-                 const Probe *far, const real *crossed, const real *variance)
+                 const Probe *far, const real *crossed, const real *variance, uint32_t abrupt)
 {
     TrajectoryState *traj = &state->traj[l];
     const double elapsed = elapsed_in(state, step, l, far->x);
@@ -135,6 +135,7 @@ INLINE void fire(const Launch *launch, LaneState *state, Step *step, int l, cons
         if (crossed[e] != 0 && elapsed >= launch->from && count_event(launch, state, l, e, &far->sample))
             traj->status = STATUS_STOPPED;
     disarm(state, l, far, crossed);
+    mark_jumped(state, l, far, abrupt);
 
     Probe after;
     const int changed = call_handler(traj, far, &after, crossed);

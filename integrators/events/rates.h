@@ -63,9 +63,9 @@ INLINE void difference_rates(const LaneState *state, const Step *step, int l, co
         }
     }
     EACH_INDEX (e, EVENTS) {
+        const real band = LANE(state->events.bands[e], l);
         rates->of[e] = sums[0][e];
-        rates->doubt[e] =
-            size_of(sums[0][e] - sums[1][e]) + LANE(state->events.bands[e], l) / (part * length);
+        rates->doubt[e] = size_of(sums[0][e] - sums[1][e]) + (band > 0 ? band : 0) / (part * length);
     }
 }
 #endif

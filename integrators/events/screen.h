@@ -111,7 +111,7 @@ INLINE mask sample_events(const Launch *launch, const LaneState *state, const St
         bends[e] = bend_of(samples[e]);
         EACH_INDEX (j, SCREEN_POINTS)
             *suspect |= invert(samples[e][j] * state->events.sides[e] > bends[e] * splat((real)0x1p-6));
-        rough |= is_rough(samples[e], state->events.bands[e]);
+        rough |= is_rough(samples[e], vmax(state->events.bands[e], splat(0)));
     }
     return rough;
 }

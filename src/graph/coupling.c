@@ -98,6 +98,7 @@ static Terms separate_wave(Division *d, Node call)
     return terms;
 }
 
+/* Two sums are not multiplied out, since the terms of (b - a)^3 would cancel. */
 static Terms separate(Division *d, NodeId id)
 {
     Graph *pair = &d->pair;
@@ -117,7 +118,7 @@ static Terms separate(Division *d, NodeId id)
     } else if (node.op == OP_ADD || node.op == OP_SUBTRACT) {
         add_terms(pair, &terms, a, (Term){one, one});
         add_terms(pair, &terms, b, (Term){node.op == OP_ADD ? one : negated(pair, one), one});
-    } else if (node.op == OP_MULTIPLY && a->count != INSEPARABLE) {
+    } else if (node.op == OP_MULTIPLY && a->count != INSEPARABLE && (a->count < 2 || b->count < 2)) {
         for (int i = 0; i < a->count; i++)
             add_terms(pair, &terms, b, a->of[i]);
     } else if (node.op == OP_DIVIDE && (divisor == RECEIVER || !(divisor & RECEIVER))) {

@@ -80,6 +80,9 @@ static const char *advice_on_steps(shoal_solver *solver, Diagnosis diagnosis)
             location_file(view->model, diagnosis.jump), (int)diagnosis.jump.line);
         return text_get(&solver->scratch);
     }
+    if (plan_is_coupled(&solver->plan))
+        return "raise --max-steps or loosen --rtol; strong coupling limits the step, and coupled agents have "
+               "no stiff method";
     if (diagnosis.stiff)
         return "the problem is stiff; try --method rodas5p";
     if (!diagnosis.made && view->method && view->method->family == SHOAL_EXPLICIT)

@@ -214,6 +214,21 @@ TEST(noise_forcing_switches_and_games_have_the_same_bits_everywhere)
     }
 }
 
+TEST(a_power_of_a_difference_keeps_its_digits)
+{
+    const char *model = scratch_file(
+        "cubic.c", "#include <shoal/model.h>\nSHOAL_STATES(x);\nSHOAL_PARAMS(pull);\nSHOAL_COUPLING(pull);\n"
+                   "void couple(real t, const State *a, const State *b, const Params *pa, const Params *pb, "
+                   "real w, Coupling *c)\n"
+                   "{ c->pull = w * (b->x - a->x) * (b->x - a->x) * (b->x - a->x); }\n"
+                   "void rhs(real t, const State *s, const Params *p, State *d) { d->x = p->pull; }\n");
+    Run run = run_open(model, "--time 0:2 --network complete:2 --method rk4 --dt 0.002");
+    assert_ok(shoal_solver_set_agent_column(run.solver, "x", (double[]){1e6, 1e6 + 1}, 2));
+    run_again(&run, "-n 1");
+    assert_near(run.results->state_end[1] - run.results->state_end[0], 1.0 / 3, 1e-7);
+    run_close(&run);
+}
+
 TEST(a_switch_of_one_agent_ends_a_step_of_all)
 {
     const char *model = scratch_file(

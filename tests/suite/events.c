@@ -192,3 +192,28 @@ TEST(summaries_of_observables_end_at_a_stop)
     assert_near(*(const double *)run_array(&run, "/summary/twice_mean"), -4.5, 1e-9);
     run_close(&run);
 }
+
+/* A cosine passes 0.3 twice in each period. A ball with restitution 1 lands at t = 1, 3, 5 and so on. */
+TEST(an_event_function_may_jump_across_zero)
+{
+    const char *model = scratch_file(
+        "stepped.c",
+        "#include <shoal/model.h>\nSHOAL_STATES(x, v, y, w);\nSHOAL_PARAMS(k);\nSHOAL_EVENTS(above, floor);\n"
+        "void initial(const Params *p, State *s) { *s = (State){1, 0, p->k / 2, 0}; }\n"
+        "void rhs(real t, const State *s, const Params *p, State *d) { *d = (State){p->k * s->v, -p->k * "
+        "s->x, s->w, -p->k}; }\n"
+        "void events(real t, const State *s, const Params *p, Events *g) { *g = (Events){s->x > 0.3 ? 1 : "
+        "-1, s->y > 0 ? 2 : -1}; }\n"
+        "int on_event(real t, State *s, const Params *p, const Events *e) { s->w *= e->floor ? -1 : 1; "
+        "return SHOAL_CONTINUE; }\n");
+    Run run = run_model(model, "--time 0:20 --sweep k=1:3:1000 --rtol 1e-9 --atol 1e-9");
+    const int64_t *above = run_array(&run, "/events/above/count"),
+                  *landed = run_array(&run, "/events/floor/count");
+    for (int64_t i = 0; i < 1000; i++) {
+        const double phase = 20 * run.results->inputs[i];
+        assert_int_equal(above[i], floor((phase + acos(0.3)) / (2 * M_PI)) +
+                                       floor((phase - acos(0.3)) / (2 * M_PI)) + 1);
+        assert_int_equal(landed[i], 10);
+    }
+    run_close(&run);
+}
