@@ -67,6 +67,18 @@ TEST(plain_windows_have_the_bits_of_stops)
                          NULL);
 }
 
+TEST(shards_agreement_and_continued_runs_have_windows_too)
+{
+    char options[1024];
+    const char *earlier = scratch_path("earlier.h5");
+    Run first = run_open("lorenz", "--time -1:0 --sweep rho=20:40:70 --precision f32");
+    assert_ok(shoal_solver_write(first.solver, earlier, SHOAL_CREATE));
+    run_close(&first);
+    (void)snprintf(options, sizeof options, "--continue %s --save 3 --precision f32 --shard 2/3", earlier);
+    expect_bits_of_stops("lorenz", options, "--set sigma=10");
+    expect_bits_of_stops("lorenz", "--sweep rho=20:40:70 --warp-agreement", NULL);
+}
+
 TEST(noisy_windows_have_the_bits_of_stops)
 {
     expect_bits_of_stops("ornstein_uhlenbeck", "--dt 0.03 -n 37 --save 21 --stats", "--set theta=1");

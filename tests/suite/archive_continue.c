@@ -44,6 +44,37 @@ TEST(two_halves_with_fixed_steps_equal_the_whole)
     run_close(&whole);
 }
 
+/* The same states, given as columns, make the same run. */
+TEST(a_continued_run_is_one_from_the_archived_states)
+{
+    static const char *const methods[] = {"--method auto", "--warp-agreement"}, *const names[] = {"x", "y",
+                                                                                                  "z"};
+    char options[1024];
+    (void)snprintf(options, sizeof options, "--time 1:2 --force rho=table:%s --summary z:max,mean --stats",
+                   scratch_file("push.csv", "time,value\n0,0\n1.5,3\n2,-1\n"));
+    Run first = run_model("lorenz", "--method rk4 --dt 0.0625 --time 0:1 --sweep x=1:20:40");
+    const char *earlier = fresh_path();
+    assert_ok(shoal_solver_write(first.solver, earlier, SHOAL_CREATE));
+    for (int m = 0; m < COUNT(methods); m++) {
+        Run continued = run_model("lorenz", "--continue %s %s %s", earlier, options, methods[m]),
+            direct = run_open("lorenz", "%s", options);
+        double column[40];
+        for (int i = 0; i < 3; i++) {
+            for (int row = 0; row < 40; row++)
+                column[row] = first.results->state_end[3 * row + i];
+            assert_ok(shoal_solver_set_column(direct.solver, names[i], column, 40));
+        }
+        run_again(&direct, "%s", methods[m]);
+        assert_memory_equal(run_array(&continued, "/summary/z_mean"), run_array(&direct, "/summary/z_mean"),
+                            sizeof column);
+        assert_memory_equal(run_array(&continued, "/stats/mean"), run_array(&direct, "/stats/mean"),
+                            3 * sizeof column);
+        run_close(&continued);
+        run_close(&direct);
+    }
+    run_close(&first);
+}
+
 TEST(a_solver_continues_its_own_archive_in_place)
 {
     Run whole = run_model("lorenz", "%s --time 0:3", STEPS.options), run = kind_open(&STEPS, "");
