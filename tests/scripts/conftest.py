@@ -109,5 +109,9 @@ def module_shoal(backend, tmp_path_factory):
 def pytest_sessionfinish(session, exitstatus):
     """A run in which every test was skipped must not count as passed."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if exitstatus == 0 and reporter.stats.get("skipped") and not reporter.stats.get("passed"):
+    if (
+        exitstatus in (0, pytest.ExitCode.NO_TESTS_COLLECTED)
+        and reporter.stats.get("skipped")
+        and not reporter.stats.get("passed")
+    ):
         session.exitstatus = SKIPPED

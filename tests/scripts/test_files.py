@@ -71,7 +71,11 @@ def test_a_macro_that_is_an_expression_has_its_value(shoal):
     assert np.array_equal(end(), expected)
     terms = {"A": "1e+0 + 2", "B": "-t*0 - -4", "C": "fmax(1, 2) * s->x * 0 + 5", "D": "1 < 2 ? 7 : 8"}
     Path("model.c").write_text(
-        MODEL % "typedef TYPE Pointer;\n#define RATE 1 / (real)A + 8 / B + 1 / C + 2 * D + (real[]){LIST}[0]"
+        MODEL
+        % (
+            "typedef TYPE Pointer;\n#define RATE 1 / (real)A + 8 / B + 1 / C + 2 * D + list[0]\n"
+            "static const real list[] = {LIST};"
+        )
     )
     macros = [f"-D '{name}={value}'" for name, value in terms.items()]
     shoal("run model.c -D 'TYPE=const real *' -D LIST=1,1+1", *macros, RUN)

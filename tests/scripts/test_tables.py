@@ -92,6 +92,8 @@ def force():
 
 @pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
 def test_netcdf_is_unpacked_and_its_missing_values_are_refused(shoal, engine):
+    pytest.importorskip(engine.replace("cdf4", "CDF4"))
+
     def save(values, encoding):
         data = xarray.Dataset({"rho": ("time", values)}, {"time": pd.date_range("2020-01-01", periods=3)})
         data.to_netcdf("data.nc", engine=engine, encoding={"rho": encoding})
@@ -112,6 +114,7 @@ def test_netcdf_is_unpacked_and_its_missing_values_are_refused(shoal, engine):
 
 
 def test_netcdf_observations_and_grids(shoal):
+    pytest.importorskip("netCDF4")
     data = xarray.Dataset({"value": ("time", [14.5, np.nan])}, {"time": [0.0, 0.1]})
     data.to_netcdf("data.nc", encoding={"value": PACKED})
     shoal("run lorenz --time 0:0.1 --set x=4.5 --observe data.nc:x -o out.h5")

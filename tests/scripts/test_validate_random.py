@@ -54,7 +54,7 @@ def test_games_equal_the_serial_loop_and_conserve_wealth(shoal, network):
     assert "not in every bit" in check_planted(shoal, "state_end", (1, 3, 0), one_bit, "inconclusive")
     assert "w_gini" in check_planted(shoal, "population/w_gini", (2, 4), 1e-9)
     out = check_planted(shoal, "state_end", (1, 3, 0), 1e-6)
-    assert "agent 3" in out
+    assert "agent[3]" in out
     assert drift(out, "w") == pytest.approx(1e-6 / read("state").shape[2], rel=0.01)
 
 
@@ -72,7 +72,7 @@ def test_summaries_of_a_population_figure(shoal):
 def test_agents_under_white_noise_follow_their_own_paths(shoal):
     make(shoal, "growing_wealth --network ba:8:2 --exchange-every 0.1 --time 0:0.5 --dt 0.002 --save 3")
     assert "Brownian path between exchanges" in check(shoal, "pass")
-    assert "agent 5" in check_planted(shoal, "state", (0, 2, 5, 0), 0.1)
+    assert "agent[5]" in check_planted(shoal, "state", (0, 2, 5, 0), 0.1)
 
 
 def test_coupled_runs_use_sundials_between_exchanges(shoal):

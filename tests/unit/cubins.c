@@ -149,5 +149,5 @@ TEST(agents)
 
 TEST(coupled_agents_on_the_oldest_architecture)
 {
-    assert_compiles(75, "tangled.c", "-D NOISY --dt 0.1 --network ring:8:2");
+    assert_compiles(75, "tangled.c", "-D NOISY --dt 0.1 --network ba:8:2");
 }
