@@ -1,5 +1,9 @@
 #include "io/read/ids.h"
 
+#include "base/error.h"
+
+#include <string.h>
+
 /* Within quotes, a quotation mark is written twice. */
 static void append_name(Text *texts, Cell id)
 {
@@ -10,6 +14,10 @@ static void append_name(Text *texts, Cell id)
 
 shoal_code ids_add(Ids *ids, Cell id, bool whole, int32_t *number)
 {
+    while (id.length > 0 && !id.text[id.length - 1]) /* padding */
+        id.length--;
+    if (id.length > 0 && memchr(id.text, 0, id.length))
+        return FAIL(SHOAL_ERROR_INPUT, "an id holds a zero byte, so the file is damaged or is not text");
     int64_t value = 0;
     if (whole && cell_whole(id, &value))
         return ids_add_whole(ids, value, number);

@@ -32,6 +32,13 @@ def test_one_pipe_serves_both_options(shoal):
     assert "Schedule      2 rows\nObservations  3 rows" in listing and "/observed/value" in listing
 
 
+def test_an_id_with_a_zero_byte_is_refused(shoal, tmp_path):
+    (tmp_path / "doses.csv").write_bytes(b"id,time,target,add\n\x001,0,depot,1\n1,1,depot,2\n")
+    shoal.refuses(
+        f"run pharmacokinetics --time 0:2 -o out.h5 --schedule {tmp_path}/doses.csv", saying="zero byte"
+    )
+
+
 def test_the_rows_may_be_in_hdf5(shoal):
     with h5py.File("rows.h5", "w") as rows:
         for name, values in COLUMNS.items():
