@@ -86,6 +86,21 @@ static void describe_groups(unsigned groups, Text *text)
                         nouns[g]);
 }
 
+/* Imported SBML has a species S as S_amount and S_concentration too, and the state is S or S_amount. */
+static void suggest_other_form(const shoal_model *model, unsigned groups, const char *name, Text *advice)
+{
+    const char *suffix = strrchr(name, '_');
+    const bool is_form = suffix && (!strcmp(suffix, "_amount") || !strcmp(suffix, "_concentration"));
+    Text other = {0};
+    Span span;
+    text_append(&other, name, is_form ? (size_t)(suffix - name) : strlen(name));
+    if (!model_lookup(model, groups, text_get(&other), &span))
+        text_printf(&other, "_amount");
+    if (model_lookup(model, groups, text_get(&other), &span))
+        text_printf(advice, "; did you mean '%s'?", text_get(&other));
+    text_free(&other);
+}
+
 static void suggest(const shoal_model *model, unsigned groups, const char *name, Text *advice)
 {
     shoal_group kind = SHOAL_STATE;
@@ -98,6 +113,7 @@ static void suggest(const shoal_model *model, unsigned groups, const char *name,
     if (!member && find_member(model, ~groups, name, &kind)) {
         describe_groups(1U << kind, advice);
         text_printf(advice, "s cannot be used here");
+        suggest_other_form(model, groups, name, advice);
         return;
     }
     Nearest nearest = {.wanted = name};

@@ -129,6 +129,7 @@ shoal_code plan_build(Plan *plan, const Settings *settings, Text *notices)
     TRY(plan_saves(plan));
     TRY(plan_fields(plan));
     note_weak_settings(plan, notices);
+    plan_note_initial_values(plan, notices);
     return plan_probe_model(plan);
 }
 

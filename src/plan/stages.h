@@ -18,6 +18,7 @@ shoal_code plan_timeline(Plan *plan, Text *notices);
 shoal_code plan_rows(Plan *plan, Text *notices); /* a part of plan_timeline */
 shoal_code plan_saves(Plan *plan);
 shoal_code plan_fields(Plan *plan);
+void plan_note_initial_values(const Plan *plan, Text *notices);
 shoal_code plan_probe_model(const Plan *plan);
 
 /* The least and the greatest value that an input can take. */

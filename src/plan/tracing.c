@@ -14,7 +14,22 @@ static const char *find_obstacle(const Trace *trace, bool forced)
     return forced && !trace_obstacle(trace) ? trace->hooks[TRACED_PREPARE].obstacle : trace_obstacle(trace);
 }
 
-/* Whether an event reads the time and a counter, and no state that moves: a timetable. */
+/* Whether the nodes in use test something that depends on the time for equality. */
+static bool tests_for_tie(const Graph *graph, const int32_t *uses)
+{
+    bool *timed = calloc((size_t)graph->count, sizeof *timed), found = false;
+    for (NodeId id = 0; timed && id < graph->count; id++) {
+        const Node *node = &graph->nodes[id];
+        timed[id] = node->op == OP_TIME || timed[node->in[0]] || timed[node->in[1]] || timed[node->in[2]];
+        found |= uses[id] > 0 && timed[id] && node->op == OP_EQUAL;
+    }
+    free(timed);
+    return found;
+}
+
+/* Whether an event reads the time and a counter, and no state that moves: a timetable. Such a list stops
+ * where the function starts at 0. One that tests for that, as imported SBML does, has chosen what happens
+ * then. */
 static bool is_timetable(const Trace *trace, NodeId event)
 {
     const Graph *graph = &trace->graph;
@@ -27,8 +42,9 @@ static bool is_timetable(const Trace *trace, NodeId event)
             *(graph_is_constant(graph, trace->hooks[TRACED_RHS].outputs[node->index], 0) ? &counted
                                                                                          : &moving) = true;
     }
+    const bool found = timed && counted && !moving && !tests_for_tie(graph, uses);
     free(uses);
-    return timed && counted && !moving;
+    return found;
 }
 
 static void note_timetables(const Plan *plan, Text *notices)

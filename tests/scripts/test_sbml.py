@@ -6,7 +6,6 @@ import os
 import re
 import subprocess
 import sys
-import warnings
 
 import numpy as np
 import pytest
@@ -43,8 +42,7 @@ def run(text, times=T, **options):
     model = shoal.Model(text)
     names = [*model.states, *model.observables]
     options = {"time": (0, times[-1]), "rtol": 1e-10, "atol": 1e-12, **ON, **options}
-    with warnings.catch_warnings(), shoal.Solver(model, save_at=times, keep=names, **options) as solver:
-        warnings.filterwarnings("ignore", "the event .* follows a list of times")
+    with shoal.Solver(model, save_at=times, keep=names, **options) as solver:
         arrays = solver.run_arrays()
     return {**arrays, **dict(zip(names, np.moveaxis(arrays["state"], -1, 0)))}
 
@@ -95,6 +93,37 @@ def test_reactions_rules_and_compartments(imported):
     check(got, C_amount=3 + 2.5 * T**2, C=(3 + 2.5 * T**2) / (1 + T), n=T, growing=1 + T)
     check(got, fixed_amount=10, fixed=5 / (1 + T), D=1 + 2 * T, D_amount=(1 + 2 * T) * (1 + T), E=8)
     check(run(text, set={"decay_k": 1, "cell": 3}), A=2 * np.exp(-T), E=10)
+
+
+def test_starting_values_follow_the_size_of_a_compartment(imported):
+    text = imported(
+        x.compartment("V", 2, constant=False),
+        x.species("B", "V", initialConcentration=3),
+        x.species("N", "V", initialAmount=5),
+        x.species("M", "V", initialConcentration=7, hasOnlySubstanceUnits=True),
+        x.constant("k", 1),
+        *(x.variable(name) for name in "uw"),
+        *(x.rate(name, 1) for name in "Vuw"),
+        x.initially("u", "2 * k"),
+        x.initially("w", "u + 1"),
+    )
+    check(run(text, set={"V_initial": 4}), V=4 + T, B=12 / (4 + T), N=5 / (4 + T), M=28)
+    check(run(text, set={"V": 4, "B_amount": 1, "M": 1}), B=1 / (4 + T))
+    with pytest.warns(shoal.Notice, match="B_amount follows V_initial, and not the state V"):
+        check(run(text, set={"V": 4}), B=6 / (4 + T))
+    with pytest.warns(shoal.Notice, match="name V_initial instead"):
+        run(text, sensitivity="V")
+    with pytest.warns(shoal.Notice, match="the parameters that u_initial is derived from"):
+        check(run(text, set={"u": 4}), u=4 + T, w=3 + T)
+    for wrong, right in {"B": "B_amount", "B_concentration": "B_amount", "M_amount": "M"}.items():
+        with pytest.raises(shoal.UsageError, match=f"did you mean '{right}'"):
+            run(text, set={wrong: 1})
+
+
+def test_a_timer_that_an_event_resets_is_no_list_of_times(imported):
+    """A notice would be an error here."""
+    text = imported(x.variable("last", 0), x.event("tick", "time - last >= 1", {"last": "time"}))
+    check(run(text), last=np.floor(T))
 
 
 FORMULAS = {

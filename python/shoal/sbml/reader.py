@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from .._errors import InputError
 from . import mathml
 from .document import Element
-from .formula import TIME, Formula, apply, chain, variables
+from .formula import TIME, Apply, Formula, apply, chain, variables
 from .names import Names, is_id
-from .system import MAX_STATES, Event, Function, System
+from .system import MAX_PARAMS, MAX_STATES, Event, Function, System, inputs_of
 
 Terms = list[tuple[str, Formula]]  # each with its sign, "+" or "-"
 
@@ -70,6 +70,7 @@ class Reader:
         for species in model.getListOfSpecies():
             self._add_species(species)
         system.states += others
+        self._add_initial_parameters()
         system.events = [self._event(event, i + 1) for i, event in enumerate(self.events)]
         self._choose_observables(rates)
         system.notices = [f"{what}: {_listed(names)}" for what, names in self.notes.items()]
@@ -259,6 +260,21 @@ class Reader:
         else:
             system.start[name] = self._start(sbml_id, concentration)
             system.start[amount] = apply("*", name, size)
+
+    def _add_initial_parameters(self) -> None:
+        """A state that other starting values read takes its own from a parameter, through which they follow.
+
+        The library knows the suffix, and tells a user who sets the state instead.
+        """
+        system = self.system
+        definitions = {**system.rules, **system.start}
+        starts = [system.start[name] for name in system.params + system.states]
+        read = inputs_of(Apply("+", tuple(starts)), definitions)
+        for state in system.states:
+            wanted = f"{state}_initial"
+            if state in read and system.start[state] != wanted and len(system.params) < MAX_PARAMS:
+                system.params.append(name := self._fresh(wanted))
+                system.start[name], system.start[state] = system.start[state], name
 
     def _flow(self, species: Element) -> Formula:
         """The rate at which reactions change its amount."""
