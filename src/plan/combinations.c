@@ -100,7 +100,7 @@ shoal_code plan_method(Plan *plan)
         TRY(check_reading(plan));
     if (shoal_model_algebraic(settings->model) &&
         (plan->view.method->family != SHOAL_STIFF || plan->view.method->order < 4))
-        return REFUSE("%s cannot integrate algebraic states; use rodas5p or rodas4", name);
+        return REFUSE("%s cannot integrate algebraic states; use rodas5p, rodas4 or auto", name);
     return check_step_options(plan);
 }
 
