@@ -14,7 +14,7 @@ Progress = Union[bool, Callable[[int, int], object], None]
 QUIET_SECONDS = 0.5  # a short run needs no bar
 
 
-class Watch:
+class ProgressMonitor:
     """A callback for the library, and a context for each call that uses it.
 
     Python runs signal handlers when the callback returns to the interpreter. In a function, their exception
@@ -24,7 +24,7 @@ class Watch:
 
     def __init__(self, progress: Progress) -> None:
         self._state = _State(progress)
-        generator = _watch(self._state)
+        generator = _report_progress(self._state)
         next(generator)
         self.callback = _abi.ProgressFunction(generator.send)
 
@@ -67,7 +67,7 @@ class _State:
         return watched and importlib.util.find_spec("tqdm") is not None
 
 
-def _watch(state: _State) -> Generator[int, int, None]:
+def _report_progress(state: _State) -> Generator[int, int, None]:
     while True:
         try:
             while True:

@@ -17,7 +17,7 @@ from ._errors import FailureWarning, UsageError, error_for, warn
 from ._library import check, doubles, encode, lib
 from ._memory import Blocks, MemoryLayout
 from ._model import Defines, Model, ModelLike
-from ._progress import Progress, Watch
+from ._progress import Progress, ProgressMonitor
 from ._settings import Settings
 
 if TYPE_CHECKING:
@@ -72,10 +72,10 @@ class Solver:
         self.model = model if isinstance(model, Model) else Model(model, defines)
         self._handle = ctypes.c_void_p()
         check(lib.solver_create(self.model._handle, self._handle))
-        self._watch = Watch(progress)
-        self._free = weakref.finalize(self, _free, self._handle, self.model, self._watch)
+        self._monitor = ProgressMonitor(progress)
+        self._free = weakref.finalize(self, _free, self._handle, self.model, self._monitor)
         self._free.atexit = False
-        check(lib.solver_set_progress(self._handle, self._watch.callback, None))
+        check(lib.solver_set_progress(self._handle, self._monitor.callback, None))
         self._in_use = _Guard()
         self._settings = Settings(self._handle, self.model)
         self._report = lib.solver_report(self._handle).contents
@@ -210,12 +210,12 @@ class Solver:
         return self._layout, self._layout.views(block)
 
     def _perform(self, function: Any, *arguments: object) -> None:
-        self._watch.start(lambda: self._plan().count)
+        self._monitor.start(lambda: self._plan().count)
         try:
             code = function(self._handle, *arguments)
             error = error_for(code, lib.error_message()) if code else None
         finally:
-            self._watch.stop()
+            self._monitor.stop()
         self._settings.pass_on_notices()
         if error:
             raise error

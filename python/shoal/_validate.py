@@ -16,7 +16,7 @@ from . import _abi
 from ._errors import Error, UsageError, error_for
 from ._library import check, encode, lib, load
 from ._model import SOURCE_NAME, Model, ModelLike, is_source
-from ._progress import Progress, Watch
+from ._progress import Progress, ProgressMonitor
 from ._reader import Reader
 
 Verdict = Literal["pass", "inconclusive", "fail"]
@@ -75,12 +75,12 @@ def validate(
         raise Error("Shoal was built without SUNDIALS, which validation needs; install it and build again")
     if reference not in REFERENCES:
         raise UsageError(f"reference takes 'cvode' or 'arkode', not {reference!r}")
-    watch = Watch(progress)
+    monitor = ProgressMonitor(progress)
     options = _abi.ValidationOptions(
         sample=_abi.SAMPLE_ALL if sample == "all" else _count("sample", sample),
         reference=REFERENCES.index(reference),
         max_work=_count("max_work", max_work),
-        progress=watch.callback,
+        progress=monitor.callback,
     )
     found = ctypes.POINTER(_abi.Validation)()
     with ExitStack() as stack:
@@ -88,11 +88,11 @@ def validate(
         stack.callback(reader.close)
         handle = stack.enter_context(_loaded(reader, model, trust_model))
         stack.callback(validator.validation_free, found)
-        watch.start(lambda: 0)
+        monitor.start(lambda: 0)
         try:
             code = validator.validate(reader.handle, handle, options, found)
         finally:
-            watch.stop()
+            monitor.stop()
         if code:
             raise error_for(code, validator.validation_error())
         return _describe(found.contents)

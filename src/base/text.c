@@ -91,7 +91,7 @@ static bool alike(char a, char b)
     return a == b || ((a ^ b) == 'a' - 'A' && (a | b) >= 'a' && (a | b) <= 'z');
 }
 
-static size_t least(size_t a, size_t b) { return a < b ? a : b; }
+static size_t min_size(size_t a, size_t b) { return a < b ? a : b; }
 
 static size_t edit_distance(const char *a, const char *b)
 {
@@ -101,10 +101,10 @@ static size_t edit_distance(const char *a, const char *b)
         for (size_t j = 0; j <= columns; j++) {
             size_t best = i + j;
             if (i > 0 && j > 0)
-                best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                             cost[i - 1][j - 1] + (size_t)!alike(a[i - 1], b[j - 1]));
+                best = min_size(min_size(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] + (size_t)!alike(a[i - 1], b[j - 1]));
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
-                best = least(best, cost[i - 2][j - 2] + (size_t)1);
+                best = min_size(best, cost[i - 2][j - 2] + (size_t)1);
             cost[i][j] = (uint8_t)best;
         }
     }

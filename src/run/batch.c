@@ -102,7 +102,7 @@ static shoal_code hand_list(Device *device, int queue, const Doubles *list, doub
 static shoal_code enter_window(const shoal_solver *solver, const Workspace *workspace, int queue,
                                Launch *launch)
 {
-    const Windows *windows = &solver->windows;
+    const AdvanceState *windows = &solver->windows;
     Device *device = solver->pipeline->device;
     launch->since = windows->since;
     launch->until = windows->until;

@@ -15,7 +15,7 @@ typedef struct MemorySink MemorySink;
 /* How far shoal_solver_advance has taken a solver. */
 typedef enum WindowPhase { BEFORE_WINDOWS, BETWEEN_WINDOWS, WINDOW_BROKEN_OFF } WindowPhase;
 
-typedef struct Windows {
+typedef struct AdvanceState {
     WindowPhase phase;
     int64_t count;             /* of those begun */
     double since, until, time; /* the latest one's ends, elapsed, and its absolute end */
@@ -23,7 +23,7 @@ typedef struct Windows {
     Doubles states;            /* the caller's, for the next one; empty if there are none */
     uint64_t plan;             /* the value of solver->plans in the latest one */
     int64_t points;            /* of the ensemble */
-} Windows;
+} AdvanceState;
 
 /* Where the latest whole run ended, and the key of its noise. */
 typedef struct LastRun {
@@ -47,7 +47,7 @@ struct shoal_solver {
     Arena scratch_arena;
     Pipeline *pipeline;
     pid_t process; /* that made the pipeline */
-    Windows windows;
+    AdvanceState windows;
     LastRun last_run;
     MemorySink *memory_sink;
     char *result_memory; /* the caller's; NULL if results go to the solver's own */

@@ -19,9 +19,9 @@
 static const int64_t most_windows = 100000000;
 
 /* Keeps the states that the caller has given. */
-static void forget_windows(Windows *windows)
+static void forget_windows(AdvanceState *windows)
 {
-    *windows = (Windows){.stops = windows->stops, .states = windows->states};
+    *windows = (AdvanceState){.stops = windows->stops, .states = windows->states};
 }
 
 static bool draws_in_time(const shoal_plan *view, const Timeline *timeline)
@@ -61,7 +61,7 @@ void windows_give_way(shoal_solver *solver)
 /* Brings the plan up to date, and checks that it describes the run that is under way, if one is. */
 static shoal_code follow_settings(shoal_solver *solver)
 {
-    Windows *windows = &solver->windows;
+    AdvanceState *windows = &solver->windows;
     Settings *settings = &solver->settings;
     if (settings->restarted)
         forget_windows(windows);
@@ -125,7 +125,7 @@ shoal_code shoal_solver_set_states(shoal_solver *solver, const double *states, i
 static shoal_code check_window(const shoal_solver *solver, Instant end)
 {
     const Plan *plan = &solver->plan;
-    const Windows *windows = &solver->windows;
+    const AdvanceState *windows = &solver->windows;
     const double t0 = plan->view.t0;
     TRY(check_finite("the end of a window", end.time));
     if (!has_reached(t0, plan->reach, end.elapsed) || end.elapsed < -instant_width(t0, 0))
@@ -159,7 +159,7 @@ static int64_t stops_by(const Timeline *timeline, double elapsed)
 
 /* The window's stops are the plan's that lie in it, and its end, unless that is also its start or the run's
  * end. */
-static shoal_code frame_window(Windows *windows, const Plan *plan, Instant end)
+static shoal_code frame_window(AdvanceState *windows, const Plan *plan, Instant end)
 {
     const Timeline *timeline = &plan->launch.timeline;
     const double since = windows->until;
@@ -186,7 +186,7 @@ static shoal_code frame_window(Windows *windows, const Plan *plan, Instant end)
 
 static shoal_code advance(shoal_solver *solver, double until, const shoal_results **results)
 {
-    Windows *windows = &solver->windows;
+    AdvanceState *windows = &solver->windows;
     TRY(follow_settings(solver));
     const Instant end = instant_at_time(&solver->plan.launch.timeline, until);
     TRY(check_window(solver, end));
