@@ -89,6 +89,9 @@ CONSTANT PULSE_CALLS = 0x1p22, MOST_PULSE_CALLS = 0x1p18;
 /* A rise or fall is abrupt if its steepest part is this many times its mean slope. A sine has 1.6. */
 CONSTANT ABRUPT = 8;
 
+/* SUNDIALS' interpolants are noisy by a few roundings of the state, and by more where the steps grow fast. */
+CONSTANT INTERPOLANT_ROUNDINGS = 16;
+
 /* Events accumulate when this many gaps in a row have shrunk, by this factor in all. */
 enum { SHRINKING_GAPS = 6 };
 CONSTANT SHRINKAGE = 1e-5;

@@ -40,6 +40,14 @@ def test_events_agree_with_sundials_root_finding(shoal, reference, options):
     assert "halfway count" in check_planted(shoal, "events/halfway/count", 2, 1, options=options)
 
 
+@pytest.mark.parametrize("reference", ["cvode", "arkode"])
+@pytest.mark.parametrize("stepping", ["--method rk4 --dt 0.01", "--rtol 1e-8"])
+def test_a_start_on_an_event_surface_is_no_root(shoal, reference, stepping):
+    """With v = 0, the event function stays within rounding of zero for many of the reference's steps."""
+    make(shoal, f"validate_hopper.c --set h=0.5 --sweep v=-1,0,1e-9,1 --time 0:2 --save 5 {stepping}")
+    check(shoal, "pass", f"--reference {reference}")
+
+
 def test_accumulating_bounces_are_confirmed(shoal):
     make(shoal, HOPPER.replace("0.9:1:3", "0.5,1"), status=3)
     assert re.search("events accumulate.*breaks down", check(shoal, "pass"))

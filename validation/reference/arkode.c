@@ -66,17 +66,38 @@ static bool attach_controller(Solver *solver)
            ARK(SetMaxErrTestFails)(solver->memory, SOLVER_RETRIES) == 0;
 }
 
+static int slope(sunrealtype t, N_Vector y, N_Vector rate, void *solver)
+{
+    return solver_slope(t, y, rate, ((Solver *)solver)->system);
+}
+
+/* If an event function is zero at a restart, ARKODE takes its sign from a short Euler step. Given the length
+ * of its first step, version 7.1 uses a slope from before the restart for that, and then finds a false root.
+ * So the Euler step is taken here. */
+static int events(sunrealtype t, N_Vector y, sunrealtype *g, void *user)
+{
+    Solver *solver = user;
+    System *system = solver->system;
+    long steps = 0;
+    if (ARK(GetNumSteps)(solver->memory, &steps) != 0 || steps > 0 || t == system->begin)
+        return solver_events(t, y, g, system);
+    if (solver_slope(system->begin, solver->origin, solver->between, system) != 0)
+        return -1;
+    N_VLinearSum(1, solver->origin, t - system->begin, solver->between, solver->between);
+    return solver_events(t, solver->between, g, system);
+}
+
 static bool attach_events(Solver *solver)
 {
     return solver_event_count(solver) == 0 ||
-           (ARK(RootInit)(solver->memory, solver_event_count(solver), solver_events) == 0 &&
+           (ARK(RootInit)(solver->memory, solver_event_count(solver), events) == 0 &&
             ARK(SetRootDirection)(solver->memory, solver->directions) == 0 &&
             ARK(SetNoInactiveRootWarn)(solver->memory) == 0);
 }
 
 static ARKRhsFn slope_if(const Solver *solver, Stepping stepping)
 {
-    return solver->system->scheme->stepping == stepping ? solver_slope : NULL;
+    return solver->system->scheme->stepping == stepping ? slope : NULL;
 }
 
 static bool create(Solver *solver)
@@ -85,13 +106,14 @@ static bool create(Solver *solver)
     void *memory = ARKStepCreate(slope_if(solver, STEP_EXPLICIT), slope_if(solver, STEP_IMPLICIT), 0,
                                  solver->y, solver->context);
     solver->memory = memory;
-    if (!memory)
+    solver->origin = N_VClone(solver->y);
+    if (!memory || !solver->origin)
         return false;
 #if SUNDIALS_VERSION_MAJOR < 7
     ARKStepSetErrFile(memory, NULL);
 #endif
     const int degree = (int)fmin(fmax(scheme->order - 1, 1), 5);
-    return ARK(SetUserData)(memory, solver->system) == 0 &&
+    return ARK(SetUserData)(memory, solver) == 0 &&
            ARK(SVtolerances)(memory, scheme->rtol, solver->atol) == 0 && attach_method(solver) &&
            ARK(SetInterpolantDegree)(memory, degree) == 0 &&
            ARK(SetMaxStep)(memory, scheme->dt > 0 ? 0 : scheme->dt_max) == 0 &&
@@ -102,6 +124,7 @@ static bool create(Solver *solver)
 static bool restart(Solver *solver, double first_step)
 {
     const double dt = solver->system->scheme->dt;
+    N_VScale(1, solver->y, solver->origin);
     return ARKStepReInit(solver->memory, slope_if(solver, STEP_EXPLICIT), slope_if(solver, STEP_IMPLICIT),
                          solver->t, solver->y) == 0 &&
            (dt > 0 ? ARK(SetFixedStep)(solver->memory, first_step)

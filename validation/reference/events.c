@@ -56,12 +56,15 @@ void events_follow_archive(Driver *driver)
 }
 
 /* Moves to the archive's time and state of this event, if they can be those of the same crossing. */
-static bool restart_from_record(Driver *driver, int64_t index)
+static bool restart_from_record(Driver *driver, int64_t index, const double *signs)
 {
     const double t = study_elapsed(driver->study, driver->trajectory->archived[index]);
     if (!(t > driver->system.begin && t < driver->system.end) || !restart_from_archive(driver, index + 1))
         return false;
     driver->t = t;
+    for (int64_t e = 0; e < driver->study->events; e++)
+        if (signs[e] != 0)
+            driver->events[e].latest = t;
     return true;
 }
 
@@ -148,7 +151,7 @@ bool events_fire(Driver *driver, const int *crossed)
         const int64_t index = count_and_record(driver, e);
         recorded = index >= 0 ? index : recorded;
     }
-    return fired &&
-           handle(driver, signs,
-                  driver->solution->piecewise && recorded >= 0 && restart_from_record(driver, recorded));
+    return fired && handle(driver, signs,
+                           driver->solution->piecewise && recorded >= 0 &&
+                               restart_from_record(driver, recorded, signs));
 }

@@ -58,12 +58,41 @@ int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system)
     return group_slope(system, t, NV_DATA_S(y), NV_DATA_S(slope)) ? 0 : 1;
 }
 
-int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *system)
+/* A function that starts at zero and leaves it slowly has signs of rounding noise at first, which SUNDIALS
+ * would take for roots. So it stays zero until it has once left its dead band. */
+int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *user)
 {
+    System *system = user;
     double state[SHOAL_MAX_STATES];
     take_state(system, y, state);
     system_events(system, t, state, g);
+    for (int64_t e = 0; e < system->study->events; e++) {
+        if (fabs(g[e]) <= system->dead_bands[e])
+            g[e] = 0;
+        else
+            system->dead_bands[e] = 0;
+    }
     return 0;
+}
+
+/* For each event function that is zero at `y`: by how much the rounding errors of an interpolant move it. */
+static void set_dead_bands(System *system, const double *y)
+{
+    const Study *study = system->study;
+    double g[SHOAL_MAX_EVENTS], moved[SHOAL_MAX_EVENTS], state[SHOAL_MAX_STATES];
+    bool any = false;
+    system_events(system, system->begin, y, g);
+    for (int64_t e = 0; e < study->events; e++) {
+        system->dead_bands[e] = 0;
+        any = any || g[e] == 0;
+    }
+    for (int64_t i = 0; i < study->states && any; i++) {
+        copy(state, y, study->states);
+        state[i] += INTERPOLANT_ROUNDINGS * DBL_EPSILON * y[i];
+        system_events(system, system->begin, state, moved);
+        for (int64_t e = 0; e < study->events; e++)
+            system->dead_bands[e] += g[e] == 0 && isfinite(moved[e]) ? fabs(moved[e]) : 0;
+    }
 }
 
 static bool start(Integrator *integrator, const double *y, bool after_jump)
@@ -74,6 +103,8 @@ static bool start(Integrator *integrator, const double *y, bool after_jump)
     copy(NV_DATA_S(solver->y), y, study_size(system->study));
     solver->t = system->begin;
     solver->stepped = false;
+    if (solver_event_count(solver) > 0)
+        set_dead_bands(solver->system, y);
     /* A control run with a one-step method keeps its step size across a restart, as the run does. */
     const bool keeps_step = system->scheme->stepping == STEP_EXPLICIT;
     const double first_step = keeps_step ? fmin(solver->full_step, system->end - system->begin) : 0;
@@ -220,6 +251,7 @@ static void destroy(Integrator *integrator)
     N_VDestroy(solver->between);
     N_VDestroy(solver->atol);
     N_VDestroy(solver->rate);
+    N_VDestroy(solver->origin);
     if (solver->context)
         SUNContext_Free(&solver->context);
     free(solver);

@@ -36,6 +36,7 @@ struct Solver {
     void *memory;
     N_Vector y, between, atol;
     N_Vector rate;    /* IDA's alone */
+    N_Vector origin;  /* ARKODE's alone: the state at the restart */
     SUNMatrix matrix; /* this and `linear` exist in implicit schemes */
     SUNLinearSolver linear;
     SUNNonlinearSolver nonlinear;
@@ -47,9 +48,9 @@ struct Solver {
     double full_step;  /* the latest that no stop cut short; 0 if there is none */
 };
 
-/* The packages' callbacks. Their user data is the system. */
+/* What the packages call back, with the system as the last argument. */
 int solver_slope(sunrealtype t, N_Vector y, N_Vector slope, void *system);
-int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *system);
+int solver_events(sunrealtype t, N_Vector y, sunrealtype *g, void *user);
 
 /* How many event functions the scheme watches. */
 static inline int solver_event_count(const Solver *solver) { return (int)solver->system->study->events; }

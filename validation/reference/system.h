@@ -30,7 +30,8 @@ typedef struct System {
     double infusions[SHOAL_MAX_STATES]; /* added to the slopes */
     double zeros[SHOAL_MAX_EVENTS];     /* subtracted from the event functions */
     double grains[SHOAL_MAX_EVENTS];    /* by how much each changed across its latest root, in one rounding */
-    int64_t work, samples;              /* calls of the equations; and looks at the interpolant */
+    double dead_bands[SHOAL_MAX_EVENTS]; /* see solver_events */
+    int64_t work, samples;               /* calls of the equations; and looks at the interpolant */
 } System;
 
 void system_select(System *system, int64_t agent);
