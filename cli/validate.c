@@ -5,6 +5,7 @@
 #include <shoal/validate.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static const shoal_option OPTIONS[] = {
     {"sample", "N|all", "Options",
@@ -21,7 +22,7 @@ static const Command VALIDATE = {
     .name = "validate",
     .usage = "FILE.h5 [options]",
     .about =
-        "Integrates a sample of an archive again with SUNDIALS, and judges the differences against what the "
+        "Integrates a sample of an archive again with SUNDIALS, and compares the differences with what the "
         "run's settings can deliver on that problem. Exits with 0 for a pass, and with 3 if the archive "
         "fails or the check is inconclusive.",
     .options = OPTIONS,
@@ -66,50 +67,66 @@ static int show_progress(int64_t done, int64_t total, __attribute__((unused)) vo
 }
 
 typedef struct Label {
-    char text[160];
+    char text[256];
 } Label;
 
-static Label label_of(const char *what, int64_t agent)
+static Label label_of(shoal_archive *archive, const char *what, int64_t agent)
 {
     Label label;
-    if (agent >= 0)
+    const char *name = shoal_archive_label(archive, "/agent", agent);
+    if (name)
+        (void)snprintf(label.text, sizeof label.text, "%s, agent %s", what, name);
+    else if (agent >= 0)
         (void)snprintf(label.text, sizeof label.text, "%s, agent[%" PRId64 "]", what, agent);
     else
         (void)snprintf(label.text, sizeof label.text, "%s", what);
     return label;
 }
 
-static void say_errors(const shoal_validation *v)
+/* Of the column of values, in both tables. */
+static int label_width(shoal_archive *archive, const shoal_validation *v)
 {
+    size_t width = 24;
+    for (int i = 0; i < v->error_count; i++)
+        width = MAX(width, strlen(label_of(archive, v->errors[i].what, v->errors[i].agent).text));
+    for (int i = 0; i < v->worst_count; i++)
+        width = MAX(width, strlen(label_of(archive, v->worst[i].what, v->worst[i].agent).text));
+    return (int)width;
+}
+
+static void say_errors(shoal_archive *archive, const shoal_validation *v)
+{
+    const int width = label_width(archive, v);
     if (v->error_count == 0)
         return;
-    say("Largest errors along the whole path\n  %-24s %9s %13s %11s %11s\n", "value", "error", "of its range",
-        "t", "trajectory");
+    say("Largest errors along the whole path\n  %-*s %9s %13s %11s %11s\n", width, "value", "error",
+        "of its range", "t", "trajectory");
     for (int i = 0; i < v->error_count; i++) {
         const shoal_path_error *e = &v->errors[i];
-        say("  %-24s %9.3g %12.*g%% %11.6g %11" PRId64 "\n", label_of(e->what, e->agent).text, e->error,
-            e->share < 0.99 ? 2 : 4, 100 * e->share, e->time, e->trajectory);
+        say("  %-*s %9.3g %12.*g%% %11.6g %11" PRId64 "\n", width, label_of(archive, e->what, e->agent).text,
+            e->error, e->share < 0.99 ? 2 : 4, 100 * e->share, e->time, e->trajectory);
     }
     say("\n");
 }
 
-static void say_case(const shoal_comparison *c)
+static void say_case(shoal_archive *archive, const shoal_comparison *c, int width)
 {
     static const char *const marks[] = {"", "  undecided", "  WRONG"};
     const double error = isnan(c->archived) && isnan(c->reference) ? 0 : fabs(c->archived - c->reference);
-    say("  %10" PRId64 "  %-24s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory,
-        label_of(c->what, c->agent).text, c->time, c->archived, c->reference, error, c->allowed,
+    say("  %10" PRId64 "  %-*s %11.6g %18.11g %18.11g %9.2e %9.2e%s%s\n", c->trajectory, width,
+        label_of(archive, c->what, c->agent).text, c->time, c->archived, c->reference, error, c->allowed,
         marks[c->verdict], c->piecewise ? "  (piecewise)" : "");
 }
 
-static void say_cases(const shoal_validation *v)
+static void say_cases(shoal_archive *archive, const shoal_validation *v)
 {
+    const int width = label_width(archive, v);
     if (v->worst_count == 0)
         return;
-    say("\nWorst cases\n  %10s  %-24s %11s %18s %18s %9s %9s\n", "trajectory", "value", "t", "archive",
+    say("\nWorst cases\n  %10s  %-*s %11s %18s %18s %9s %9s\n", "trajectory", width, "value", "t", "archive",
         "reference", "error", "allowed");
     for (int i = 0; i < v->worst_count; i++)
-        say_case(&v->worst[i]);
+        say_case(archive, &v->worst[i], width);
 }
 
 static void say_failures(const shoal_validation *v)
@@ -151,10 +168,10 @@ static void say_drift(const shoal_validation *v, const shoal_model *model)
         say("  %10s  %.2e\n", shoal_model_label(model, SHOAL_STATE, i), v->drift[i]);
 }
 
-static void say_validation(const shoal_validation *v, const shoal_model *model)
+static void say_validation(shoal_archive *archive, const shoal_validation *v, const shoal_model *model)
 {
     static const char *const verdicts[] = {"pass", "inconclusive", "fail"};
-    say_errors(v);
+    say_errors(archive, v);
     say("Reference  %s\n", v->reference);
     say("Sample     %s of %s trajectories, %s values\n", figure_count(v->sampled).text,
         figure_count(v->trajectories).text, figure_count(v->values).text);
@@ -163,14 +180,15 @@ static void say_validation(const shoal_validation *v, const shoal_model *model)
         v->passed, v->undecided, v->wrong, v->failed);
     for (const char *line = v->notes; *line; line += strcspn(line, "\n") + 1)
         say("Note       %.*s\n", (int)strcspn(line, "\n"), line);
-    say_cases(v);
+    say_cases(archive, v);
     say_failures(v);
     say_convergence(v);
     say_drift(v, model);
     say("\nVerdict: %s. %s\n", verdicts[v->verdict], v->reason);
 }
 
-static int judge(shoal_archive *archive, const shoal_model *model, shoal_validation_options options)
+static int validate_and_report(shoal_archive *archive, const shoal_model *model,
+                               shoal_validation_options options)
 {
     bar_start(true);
     options.progress = show_progress;
@@ -179,7 +197,7 @@ static int judge(shoal_archive *archive, const shoal_model *model, shoal_validat
     bar_clear();
     if (code)
         return complain(EXIT_ERROR, "%s", shoal_validation_error());
-    say_validation(validation, model);
+    say_validation(archive, validation, model);
     const int status = validation->verdict == SHOAL_PASS ? EXIT_DONE : EXIT_FAILURES;
     shoal_validation_free(validation);
     return status;
@@ -197,7 +215,7 @@ static int validate(const Arguments *arguments, __attribute__((unused)) const vo
     if (!code)
         code = shoal_archive_load_model(archive, arguments_value(arguments, "model"),
                                         arguments_find(arguments, "trust-model") != NULL, &model);
-    status = code ? complain_of(code) : judge(archive, model, options);
+    status = code ? complain_of(code) : validate_and_report(archive, model, options);
     shoal_model_free(model);
     shoal_archive_close(archive);
     return status;

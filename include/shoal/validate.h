@@ -28,7 +28,7 @@ typedef struct shoal_validation_options {
 /* One archived value beside its reference. */
 typedef struct shoal_comparison {
     int64_t trajectory; /* the global index */
-    int64_t agent;      /* -1 if the value belongs to none */
+    int64_t agent;      /* an index into /agent; -1 if the value belongs to none */
     char what[128];     /* such as "x", "end of x" or "bounce #2 time" */
     double time;
     double archived, reference; /* NaN where one never got there */
@@ -96,7 +96,7 @@ typedef struct shoal_validation {
     int error_count;
 } shoal_validation;
 
-/* Judges `archive`, which was made with `model` (see shoal_archive_load_model). `options` may be NULL. A
+/* Checks `archive`, which was made with `model` (see shoal_archive_load_model). `options` may be NULL. A
  * verdict against the archive is no error. On an error, `*validation` is NULL, and the reason is in
  * shoal_validation_error(). */
 SHOAL_CHECKED shoal_code shoal_validate(shoal_archive *archive, const shoal_model *model,

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from verdicts import check, check_planted, make, quickly, write_changed  # noqa: F401
+from verdicts import check, check_planted, make, quickly, read, write_changed  # noqa: F401
 
 TANGLED = "tangled.c --agent-sample omega=uniform:0.2:1 --time 0:2 --save 5 -n 2"
 LINKS = "source,target,weight\n0,1,0.5\n1,2,2\n2,0,-1\n3,0,0.25\n2,3,1\n"
@@ -27,6 +27,15 @@ def test_kuramoto(shoal, network):
     make(shoal, f"kuramoto --network {network} --agent-sample omega=normal:0:1 --time 0:3 --save 4")
     check(shoal, "pass")
     assert "theta, agent[4]" in check_planted(shoal, "state_end", (0, 4, 0), 1e-2)
+
+
+@pytest.mark.parametrize("names", [("port", "city", "island"), ("10", "20", "30")])
+def test_agents_go_by_their_names(shoal, names):
+    Path("named.csv").write_text("source,target\n{0},{1}\n{1},{2}\n".format(*names))
+    shoal("run kuramoto --network named.csv --agent-sample omega=normal:0:1 --time 0:3 --save 4 -o run.h5")
+    index = list(read("agent")).index(names[2].encode())
+    out = check_planted(shoal, "state_end", (0, index, 0), 1e-2)
+    assert out.count(f"end of theta, agent {names[2]} ") == 2 and "agent[" not in out
 
 
 def test_white_noise(shoal):
