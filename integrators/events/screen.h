@@ -111,6 +111,11 @@ INLINE mask sample_events(const Launch *launch, const LaneState *state, const St
         bends[e] = bend_of(samples[e]);
         EACH_INDEX (j, SCREEN_POINTS)
             *suspect |= invert(samples[e][j] * state->events.sides[e] > bends[e] * splat((real)0x1p-6));
+        /* A corner before the first sample shows only in the slope after it. */
+        const real back = (real)(screen_at[0] / (screen_at[1] - screen_at[0]));
+        *suspect |=
+            fma_lanes(samples[e][0] - samples[e][1], splat(back), samples[e][0]) * state->events.sides[e] <
+            splat(0);
         rough |= is_rough(samples[e], vmax(state->events.bands[e], splat(0)));
     }
     return rough;

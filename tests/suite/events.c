@@ -217,3 +217,26 @@ TEST(an_event_function_may_jump_across_zero)
     }
     run_close(&run);
 }
+
+TEST(a_long_step_meets_small_bodies)
+{
+    enum { FLIGHTS = 4000 };
+    static const char *const ways[] = {"tsit5", "dop853", "taylor", "dop853 --opaque", "rk4 --dt 1000"};
+    for (int m = 0; m < COUNT(ways); m++) {
+        Run run = run_model("flyby.c",
+                            "--method %s --time 0:3000 -n %d --sample x=uniform:-2000:-2 --sample "
+                            "y=uniform:-1.5:1.5 --record circle:1 --record square:1",
+                            ways[m], FLIGHTS);
+        const int64_t *circles = run_array(&run, "/events/circle/count"),
+                      *squares = run_array(&run, "/events/square/count");
+        const double *times = run_array(&run, "/events/circle/time");
+        for (int64_t i = 0; i < FLIGHTS; i++) {
+            const double y = run.results->state_end[2 * i + 1], x0 = run.results->state_end[2 * i] - 3000;
+            assert_int_equal(circles[i], fabs(y) < 1 ? 2 : 0);
+            assert_int_equal(squares[i], circles[i]);
+            if (circles[i])
+                assert_near(times[i], -x0 - sqrt(1 - y * y), 1e-6);
+        }
+        run_close(&run);
+    }
+}
