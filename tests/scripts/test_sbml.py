@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 import pytest
-from binding import ENVIRONMENT, ON, command, pytestmark  # noqa: F401
+from binding import ENVIRONMENT, ON, QUICK_CC, command, pytestmark  # noqa: F401
 from conftest import BACKEND, SOURCE_DIR
 
 import shoal
@@ -24,8 +24,7 @@ T = np.arange(0.0625, 10, 0.25)  # no event is at one of these times
 @pytest.fixture(autouse=True)
 def compile_quickly(monkeypatch):
     """Every model here is a new kernel, which runs once."""
-    quickly = f"{SOURCE_DIR / 'tests/support/quickly'} {os.environ.get('CC', 'cc')}"
-    monkeypatch.setenv("SHOAL_CC", os.environ.get("SHOAL_CC", quickly))
+    monkeypatch.setenv("SHOAL_CC", QUICK_CC)
 
 
 @pytest.fixture
