@@ -60,6 +60,15 @@ void text_free(Text *text)
     *text = (Text){0};
 }
 
+size_t trim_spaces(const char **text, size_t length)
+{
+    for (; length > 0 && **text == ' '; length--)
+        ++*text;
+    while (length > 0 && (*text)[length - 1] == ' ')
+        length--;
+    return length;
+}
+
 static locale_t the_c_locale;
 
 static void make_c_locale(void) { the_c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0); }

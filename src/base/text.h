@@ -23,6 +23,9 @@ void text_free(Text *text);
 /* The length of the C identifier at the start of `text`, or 0. */
 size_t identifier_length(const char *text);
 
+/* Moves `*text` past its leading spaces, and returns the length that is left without trailing ones. */
+size_t trim_spaces(const char **text, size_t length);
+
 locale_t c_locale(void);
 
 /* The shortest decimal text that reads back as the same double. */

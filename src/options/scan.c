@@ -13,10 +13,7 @@ static const char DIGITS[] = "0123456789";
 
 static Piece trimmed(const char *text, size_t length)
 {
-    for (; length > 0 && *text == ' '; length--)
-        text++;
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
+    length = trim_spaces(&text, length);
     return (Piece){text, length};
 }
 

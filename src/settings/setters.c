@@ -142,10 +142,7 @@ static shoal_code add_name(const shoal_solver *solver, unsigned groups, const ch
                            NameList *list)
 {
     char name[256] = "";
-    for (; length > 0 && *text == ' '; length--)
-        text++;
-    while (length > 0 && text[length - 1] == ' ')
-        length--;
+    length = trim_spaces(&text, length);
     if (length >= sizeof name)
         return FAIL(SHOAL_ERROR_USAGE, "the name '%.20s...' is too long", text);
     memcpy(name, text, length);

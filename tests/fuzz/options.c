@@ -1,4 +1,5 @@
 /* Feeds lines of options to a solver. Whatever it accepts must come back the same from its own text. */
+#include "demand.h"
 #include "model/model.h"
 #include "options/text.h"
 #include "run/run.h"
@@ -8,14 +9,6 @@
 #include <string.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void demand(bool holds)
-{
-    if (!holds) {
-        (void)fprintf(stderr, "last error: %s\n", shoal_error_message());
-        abort();
-    }
-}
 
 static shoal_solver *new_solver(void)
 {

@@ -1,5 +1,6 @@
 /* Any text as a schedule, as observations and as both. What is accepted must plan or be refused in one line,
  * and must give each trajectory its rows in order. */
+#include "demand.h"
 #include "io/read/bytes.h"
 #include "model/model.h"
 #include "options/inputs.h"
@@ -14,14 +15,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum { PARAMS = 40, STATES = 4, COMPONENTS = 5 };
-
-static void demand(bool holds)
-{
-    if (!holds) {
-        (void)fprintf(stderr, "last error: %s\n", shoal_error_message());
-        abort();
-    }
-}
 
 static bool succeeded(shoal_code code)
 {

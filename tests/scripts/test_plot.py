@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_hex
 
+from shoal import UsageError
 from shoal.plot import archive, command, picture, request, rows
 
 # x = exp(-rate t), unless gain is set: then x' = gain x^2 - rate x can blow up.
@@ -94,7 +95,7 @@ def test_each_archive_gets_its_kind_and_any_other_is_drawn_or_refused(made, name
     for other in request.KINDS:
         try:
             axes = drawn(made(name), f"--kind {other}")[1]
-        except request.UsageError:
+        except UsageError:
             assert other != kind
         else:
             assert axes.has_data()

@@ -13,9 +13,10 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
+from .._errors import Error
 from .data import Points, same_id
 from .grid import Grid
-from .request import PlotError, unknown
+from .request import unknown
 from .rows import Dataset, Floats, Indices, read_rows, spread
 
 FORMAT = 1
@@ -69,25 +70,25 @@ def _ids(group: h5py.Group) -> NDArray[np.str_]:
 
 def open_file(path: Path) -> h5py.File:
     if not path.exists() and Path(f"{path}.partial").exists():
-        raise PlotError(f"there is no {path} yet; {path}.partial can be drawn as far as it has come")
+        raise Error(f"there is no {path} yet; {path}.partial can be drawn as far as it has come")
     try:
         path.open("rb").close()
     except OSError as error:
-        raise PlotError(f"cannot open {path}: {error.strerror}") from error
+        raise Error(f"cannot open {path}: {error.strerror}") from error
     try:
         return h5py.File(path, "r", rdcc_nbytes=1 << 26)
     except OSError as error:
         fault = "is truncated" if "truncated" in str(error) else "is not a Shoal archive"
-        raise PlotError(f"{path} {fault}") from error
+        raise Error(f"{path} {fault}") from error
 
 
 class Archive:
     def __init__(self, file: h5py.File) -> None:
         self.file = file
         if self.attribute("format") != "shoal":
-            raise PlotError(f"{file.filename} is not a Shoal archive")
+            raise Error(f"{file.filename} is not a Shoal archive")
         if int(self.attribute("format_version")) > FORMAT:
-            raise PlotError(f"{file.filename} has a newer format than this Shoal reads")
+            raise Error(f"{file.filename} has a newer format than this Shoal reads")
         self.first, self.count = int(self.attribute("first")), int(self.attribute("count"))
         self.repeats = int(self.attribute("repeats"))
         self.agents = max(1, int(self.attribute("agents")))
@@ -95,9 +96,7 @@ class Archive:
         if self.tally[PENDING]:  # a run writes its tally last
             self.tally = self._count_statuses()
         if not sum(self.tally[SUCCESS:]):
-            raise PlotError(
-                f"{file.filename} holds no finished {'trajectory' if 'status' in file else 'point'}"
-            )
+            raise Error(f"{file.filename} holds no finished {'trajectory' if 'status' in file else 'point'}")
         self.times: Floats = file["time"][:]
         sweeps = [(name, file["grid"][name]) for name in self.attribute("grid").split()]
         scales = [(name, scale, len(scale)) for name, scale in sweeps]

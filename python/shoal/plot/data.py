@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from .request import PlotError
+from .._errors import Error
 from .rows import Floats
 
 SEPARATORS = "\t;,|"  # with none of them in the header, blanks separate
@@ -49,7 +49,7 @@ def _read_lines(path: Path) -> list[str]:
     try:
         raw = path.read_bytes()
     except OSError as error:
-        raise PlotError(f"cannot open {path}: {error.strerror}") from error
+        raise Error(f"cannot open {path}: {error.strerror}") from error
     wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = raw.decode("utf-16" if wide else "utf-8-sig")
@@ -79,10 +79,10 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
             if headings[0] == "c" and len(cells) == len(headings) - 1:
                 cells.insert(0, "")
             if len(cells) != len(headings):
-                raise PlotError(f"{path}, line {number}: {len(cells)} cells under {len(headings)} headings")
+                raise Error(f"{path}, line {number}: {len(cells)} cells under {len(headings)} headings")
             yield number, dict(zip(headings, cells))
     if not headings:
-        raise PlotError(f"{path} has no header with the columns time and value, or TIME and DV")
+        raise Error(f"{path} has no header with the columns time and value, or TIME and DV")
 
 
 def _number(row: dict[str, str], column: str, place: str) -> float:
@@ -90,7 +90,7 @@ def _number(row: dict[str, str], column: str, place: str) -> float:
     try:
         return math.nan if text.lower() in EMPTY else float(text.replace(",", "."))
     except ValueError:
-        raise PlotError(f"{place}, column {column}: '{text}' is not a number") from None
+        raise Error(f"{place}, column {column}: '{text}' is not a number") from None
 
 
 def _measured_value(row: dict[str, str], place: str) -> float:
@@ -116,15 +116,15 @@ def read_points(argument: str) -> Points:
                 continue
             time, sigma = _number(row, "time", place), _number(row, "sigma", place)
             if not math.isfinite(time) or not math.isfinite(value) or sigma < 0:
-                raise PlotError(f"{place}: a point needs a finite time and value, and no negative sigma")
+                raise Error(f"{place}: a point needs a finite time and value, and no negative sigma")
             measures = row.get("name") or name
             found.append((same_id(row.get("id", "")), measures, time, value, sigma))
             if not row.get("name"):
                 kinds.add((same_id(row.get("cmt", "")), same_id(row.get("dvid", ""))))
     except csv.Error as error:
-        raise PlotError(f"cannot read {file}: {error}") from error
+        raise Error(f"cannot read {file}: {error}") from error
     if not found:
-        raise PlotError(f"{file} holds no measured value")
+        raise Error(f"{file} holds no measured value")
     if len(kinds) > 1:
-        raise PlotError(f"the values in {file} differ in CMT or DVID; add a column 'name'")
+        raise Error(f"the values in {file} differ in CMT or DVID; add a column 'name'")
     return Points(*map(np.array, zip(*found)))

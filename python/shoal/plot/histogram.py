@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._errors import UsageError
 from .archive import Quantity, Source
-from .request import UsageError
 from .rows import Floats
 from .scene import VALUES, Scene
 from .style import COLORS, plain

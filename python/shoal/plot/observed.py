@@ -7,9 +7,10 @@ from dataclasses import replace
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._errors import Error, UsageError
 from .data import Points, read_points
 from .grid import Grid
-from .request import PlotError, UsageError, unknown
+from .request import unknown
 from .rows import spread
 from .scene import FEW, VALUES, Scene
 from .style import COLORS, INK, plain
@@ -40,7 +41,7 @@ def points_in_view(scene: Scene) -> Points | None:
     if len(ids) and rows.count < rows.length and (points.id != "").any():
         points = points.where(np.isin(points.id, ids[rows.first : rows.first + rows.count]))
         if not len(points.time):
-            raise PlotError(f"{scene.request.data} has no value for an id in view")
+            raise Error(f"{scene.request.data} has no value for an id in view")
     return points
 
 
@@ -112,7 +113,7 @@ def _gather(scene: Scene) -> tuple[Points, np.ndarray]:
     listed = [(archive.observations(row), grid) for row, grid in boxes]
     listed = [(points, grid) for points, grid in listed if len(points.time)]
     if not listed:
-        raise PlotError("no id in view has an observation")
+        raise Error("no id in view has an observation")
     quantiles = [_model_at(scene, grid, len(points.time), most) for points, grid in listed]
     return Points.joined([points for points, _ in listed]), np.concatenate(quantiles, axis=1)
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
+from .._errors import UsageError
 from .archive import Quantity, Source
-from .request import UsageError, unknown
+from .request import unknown
 from .rows import Floats, spread
 from .scene import Scene
 from .series import add_key, draw_lines, read_paths, thinned_times

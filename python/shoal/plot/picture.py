@@ -13,12 +13,13 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.transforms import ScaledTranslation
 
+from .._errors import Error, UsageError
 from .archive import FAILURES, FIRST_FAILURE, PENDING, SUCCESS, Archive, open_file
 from .data import same_id
 from .histogram import draw_histogram
 from .observed import draw_observed
 from .orbits import draw_bifurcation, draw_phase
-from .request import PlotError, Request, UsageError, unknown
+from .request import Request, unknown
 from .response import draw_map, draw_response
 from .scene import FEW, Scene
 from .series import draw_population, draw_trajectories
@@ -155,7 +156,7 @@ def _save(figure: Figure, request: Request) -> None:
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise PlotError(f"cannot write {request.output}: {error.strerror}") from error
+        raise Error(f"cannot write {request.output}: {error.strerror}") from error
 
 
 def _apply_range(scene: Scene, kind: str, low: float, high: float) -> None:
@@ -211,6 +212,8 @@ def draw(request: Request) -> str:
         try:
             kind, figure = compose(request, Archive(file))
             _save(figure, request)
+        except UsageError:  # it is a ValueError too
+            raise
         except (KeyError, OSError, ValueError, OverflowError) as error:
-            raise PlotError(f"cannot draw {request.file}: {error}") from error
+            raise Error(f"cannot draw {request.file}: {error}") from error
     return kind

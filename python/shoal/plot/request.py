@@ -8,7 +8,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+
+from .._command_line import Parser
+from .._errors import UsageError
 
 KINDS = ("trajectories", "response", "map", "bifurcation", "histogram", "population", "phase", "observed")
 FORMATS = (".png", ".svg", ".pdf")
@@ -19,18 +21,6 @@ Examples:
   shoal plot lorenz.h5 --kind phase --show x,z --where rho=28 -o attractor.pdf
   shoal plot grid.h5 --kind map --show x_max --log color -o map.svg
 """
-
-
-class PlotError(Exception):
-    """A failure that one line explains."""
-
-    status = 1
-
-
-class UsageError(PlotError):
-    """The request is wrong, or does not fit the archive."""
-
-    status = 2
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UsageError:
@@ -67,11 +57,6 @@ class Request:
     dpi: int
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
-
-
 def _number(text: str) -> float:
     try:
         if math.isfinite(float(text)):
@@ -93,7 +78,7 @@ def _names(text: str) -> list[str]:
 
 def _choice(what: str, text: str, choices: Iterable[str]) -> str:
     if text not in choices:
-        raise unknown(what, text, choices)
+        raise argparse.ArgumentTypeError(str(unknown(what, text, choices)))
     return text
 
 
@@ -199,14 +184,8 @@ def _join_negative_values(words: list[str]) -> list[str]:
 
 
 def parse(words: list[str]) -> Request:
-    parser = _Parser(
-        prog="shoal plot",
-        usage="shoal plot FILE.h5 -o OUT.png [options]",
-        description="Draws the picture that fits an archive, or the one that --kind names.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    description = "Draws the picture that fits an archive, or the one that --kind names."
+    parser = Parser("plot", "FILE.h5 -o OUT.png [options]", description, EXAMPLES)
     parser.add_argument("file", metavar="FILE.h5", type=Path, help="a finished or partial archive")
     parser.add_argument(
         "-o", "--output", metavar="OUT", type=Path, required=True, help="a .png, .svg or .pdf file"

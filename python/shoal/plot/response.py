@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import ListedColormap
 
+from .._errors import UsageError
 from .archive import Quantity
 from .grid import Axis
-from .request import UsageError
 from .rows import Floats, Indices
 from .scene import FEW, Scene
 from .style import COLORS, FAILED, MISSING, color_scale, mark_failures, plain, scatter

@@ -10,9 +10,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .._errors import Error, UsageError
 from .archive import FIRST_FAILURE, STOPPED, Archive, Quantity
 from .grid import Axis, Grid
-from .request import PlotError, Request, UsageError, unknown
+from .request import Request, unknown
 from .rows import Floats, Indices, is_geometric
 from .style import FAILED, plain
 
@@ -182,7 +183,7 @@ class Scene:
     def demand_data(self, values: Floats, label: str) -> None:
         """An empty picture helps nobody, unless it shows where trajectories failed."""
         if not np.isfinite(values).any() and not any(self.archive.tally[FIRST_FAILURE:]):
-            raise PlotError(f"no trajectory in view has a value for {label}")
+            raise Error(f"no trajectory in view has a value for {label}")
 
     # Drawing
 

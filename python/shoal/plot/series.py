@@ -6,11 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from .._errors import UsageError
 from .archive import FIRST_FAILURE, Quantity
 from .data import Points
 from .grid import Grid
 from .observed import demand_some, draw_points, names_of, points_in_view
-from .request import UsageError
 from .rows import Floats, Indices, is_geometric, spread
 from .scene import FEW, Scene
 from .style import COLORS, INK, color_scale, mark_failures, plain

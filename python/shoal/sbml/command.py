@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from typing import NoReturn
 
-from .._errors import Error, FileError, UsageError
+from .._command_line import Parser, exit_status
+from .._errors import FileError, UsageError
 from . import translate
 
 EXAMPLES = """Examples:
@@ -16,20 +16,9 @@ EXAMPLES = """Examples:
 """
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message}; see 'shoal import --help'")
-
-
 def _parse(words: list[str]) -> argparse.Namespace:
-    parser = _Parser(
-        prog="shoal import",
-        usage="shoal import MODEL.xml [-o MODEL.c] [--overwrite]",
-        description="Writes a model file from SBML of level 2 or 3.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
+    usage = "MODEL.xml [-o MODEL.c] [--overwrite]"
+    parser = Parser("import", usage, "Writes a model file from SBML of level 2 or 3.", EXAMPLES)
     parser.add_argument("file", metavar="MODEL.xml", help="the SBML file")
     parser.add_argument("-o", "--output", metavar="FILE", help="the model file (default: standard output)")
     parser.add_argument("--overwrite", action="store_true", help="replace that file if it exists")
@@ -49,22 +38,17 @@ def _save(text: str, request: argparse.Namespace) -> None:
         raise FileError(f"cannot write {path}: {error.strerror}") from None
 
 
+def _import(request: argparse.Namespace) -> None:
+    text, notices = translate(request.file)
+    for notice in notices:
+        print(f"shoal: {notice}", file=sys.stderr)
+    if request.output is None:
+        sys.stdout.buffer.write(text.encode())
+        sys.stdout.buffer.flush()
+    else:
+        _save(text, request)
+        print(f"Wrote {request.output}")
+
+
 def main(words: list[str]) -> int:
-    try:
-        request = _parse(words)
-        text, notices = translate(request.file)
-        for notice in notices:
-            print(f"shoal: {notice}", file=sys.stderr)
-        if request.output is None:
-            sys.stdout.buffer.write(text.encode())
-            sys.stdout.buffer.flush()
-        else:
-            _save(text, request)
-            print(f"Wrote {request.output}")
-    except (Error, OSError) as error:
-        print(f"shoal: error: {error}", file=sys.stderr)
-        return 2 if isinstance(error, UsageError) else 1
-    except KeyboardInterrupt:
-        print("shoal: error: interrupted", file=sys.stderr)
-        return 1
-    return 0
+    return exit_status(lambda: _import(_parse(words)))
