@@ -86,14 +86,11 @@ INLINE real time_behind(const Launch *launch, const LaneState *state, int l)
 #define NO_ACTION(launch, state, l) (void)0
 #define RUN_ACTION(next_of, pass, action) action(launch, state, l);
 
-/* At t_base: passes boundaries, pauses for an exchange, saves, and then ends or plans the next segment. */
-INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
+/* Takes the actions that are due at t_base. */
+INLINE void act_at_boundary(const Arguments *arguments, LaneState *state, int l, int at_end)
 {
     const Launch *launch = &arguments->launch;
     TrajectoryState *traj = &state->traj[l];
-    const Instant end = end_of(launch, traj);
-    const int at_end = traj->t_base >= end.elapsed;
-    LANE(state->at_boundary, l) = NO;
     traj->t_behind = time_behind(launch, state, l);
     if (SHOAL_MOVES && !at_end)
         LANE(state->allowed, l) +=
@@ -104,6 +101,36 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
     if ((arrival != UNCHANGED && make_present_consistent(launch, state, l, traj->t_behind)) | scheduled |
         (arrival == CHANGED))
         follow_jump(launch, state, l);
+}
+
+INLINE void begin_segment(const Launch *launch, LaneState *state, int l, Instant end)
+{
+    const TrajectoryState *traj = &state->traj[l];
+    Instant limit = end;
+    next_action(launch, state, l, &limit);
+    next_switch_by(ask_lane, state, launch, state, l, end, &limit);
+    plan_segment(launch, state, l, limit);
+    avoid_switches(state, l);
+    if (cross_switch(launch, state, l, traj->t_behind))
+        follow_jump(launch, state, l);
+    LANE(state->at_boundary, l) = SHOAL_HAS_ALGEBRAIC && traj->status != STATUS_PENDING ? YES : NO;
+    if (is_rushing(state, l))
+        LANE(state->control.log_h_min, l) = LEAST_LOG_H;
+    plan_noise(state, l);
+    plan_summaries(launch, state, l);
+    LANE(state->stale_slope, l) = YES;
+}
+
+/* At t_base: acts, pauses for an exchange, saves, and then ends or begins the next segment. */
+INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
+{
+    const Launch *launch = &arguments->launch;
+    TrajectoryState *traj = &state->traj[l];
+    const Instant end = end_of(launch, traj);
+    const int at_end = traj->t_base >= end.elapsed;
+    LANE(state->at_boundary, l) = NO;
+    write_unpaired(launch, traj);
+    act_at_boundary(arguments, state, l, at_end);
     if (!at_end)
         review(arguments, state, l, end.elapsed);
 
@@ -130,28 +157,15 @@ INLINE void handle_boundary(const Arguments *arguments, LaneState *state, int l)
         finish_summaries(launch, state, l);
         finish_derivatives(launch, state, l);
     }
-    if (paused || waits || traj->status != STATUS_PENDING) {
+    if (paused || waits || traj->status != STATUS_PENDING)
         release_lane(launch, state, l,
                      at_end  ? end.time
                      : waits ? launch->until_time
                              : instant_after(&launch->timeline, traj->t_base).time);
-    } else if (SHOAL_MOVES) {
-        Instant limit = end;
-        next_action(launch, state, l, &limit);
-        next_switch_by(ask_lane, state, launch, state, l, end, &limit);
-        plan_segment(launch, state, l, limit);
-        avoid_switches(state, l);
-        if (cross_switch(launch, state, l, traj->t_behind))
-            follow_jump(launch, state, l);
-        LANE(state->at_boundary, l) = SHOAL_HAS_ALGEBRAIC && traj->status != STATUS_PENDING ? YES : NO;
-        if (is_rushing(state, l))
-            LANE(state->control.log_h_min, l) = LEAST_LOG_H;
-        plan_noise(state, l);
-        plan_summaries(launch, state, l);
-        LANE(state->stale_slope, l) = YES;
-    } else {
+    else if (SHOAL_MOVES)
+        begin_segment(launch, state, l, end);
+    else
         skip_ahead(launch, state, l, end);
-    }
 }
 
 /* Ends one lane's segment after its step: moves t_base to the present, and sets the status if the step

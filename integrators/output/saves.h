@@ -3,45 +3,22 @@
 #define SHOAL_OUTPUT_SAVES_H
 
 #include "output/derivatives.h"
+#include "output/rows.h"
 
-/* Writes an element of /state, the watched components or /state_end. */
-INLINE void store_value(void *field, int64_t index, real value)
-{
-    if (SHOAL_SINGLE && !SHOAL_NETWORK)
-        ((float *)field)[index] = value == value ? (float)value : shoal_from_bits_f32(0x7fc00000U);
-    else
-        ((double *)field)[index] = storable(value);
-}
-
-/* The index of the lane's next row, in a field of trajectory x time x agent x component. */
-INLINE int64_t next_row(const Launch *launch, const TrajectoryState *traj)
-{
-    const int64_t row = row_of(launch, traj) * save_count(launch) + traj->save;
-    return SHOAL_NETWORK ? row * launch->agents + agent_of(launch, traj) : row;
-}
-
-INLINE void write_component(const Arguments *arguments, int64_t row, int component, real value)
-{
-    const Launch *launch = &arguments->launch;
-    const int column = column_of(arguments, component);
-    if (column >= WATCHED_COLUMN_0)
-        store_value(launch->watched, row * watched_width(launch) + (column - WATCHED_COLUMN_0), value);
-    else if (column != UNSAVED)
-        store_value(launch->state, row * state_width(launch) + column, value);
-}
-
-INLINE void write_save(const Arguments *arguments, LaneState *state, int l, Sample *sample)
+INLINE void write_save(const Arguments *arguments, LaneState *state, int l, Sample *sample, int in_segment)
 {
     TrajectoryState *traj = &state->traj[l];
     const int64_t row = next_row(&arguments->launch, traj);
-    real observed[NONEMPTY(SHOAL_N_OBSERVABLES)];
+    real components[COMPONENTS + 1], *observed = components + MODEL_DIM;
     if (SHOAL_N_OBSERVABLES)
         sample->time = arguments->launch.save_times[traj->save];
     evaluate_at(OBSERVED, sample, observed);
     EACH_MODEL_STATE (i)
-        write_component(arguments, row, i, sample->y[i]);
-    EACH_INDEX (i, SHOAL_N_OBSERVABLES)
-        write_component(arguments, row, MODEL_DIM + i, observed[i]);
+        components[i] = sample->y[i];
+    if (in_segment)
+        write_row_in_segment(arguments, traj, row, components);
+    else
+        write_row(arguments, row, components);
     save_derivatives(arguments, state, l, row, sample, observed);
     traj->save++;
 }
@@ -70,7 +47,7 @@ INLINE void save_inside(const Arguments *arguments, LaneState *state, const Step
         TrajectoryState *traj = &state->traj[l];
         Sample sample;
         while (sample_inside(launch, state, step, l, next_save(launch, traj), &sample))
-            write_save(arguments, state, l, &sample);
+            write_save(arguments, state, l, &sample, 1);
         set_next_output(launch, state, l);
     }
 }
@@ -84,7 +61,7 @@ INLINE void save_present(const Arguments *arguments, LaneState *state, int l)
                        SHOAL_INTERPOLATES ? launch->saves[traj->save] : end_of(launch, traj).elapsed)) {
         Sample sample;
         sample_present(state, l, 0, &sample);
-        write_save(arguments, state, l, &sample);
+        write_save(arguments, state, l, &sample, 0);
     }
 }
 

@@ -38,6 +38,14 @@ typedef struct ReviewState {
  */
 enum { BY_STEPS, UNCHANGED, CHANGED };
 
+#if ON_GPU
+/* The last saved values, if they are still to be written: see output/rows.h. */
+typedef struct Unpaired {
+    real kept, watched;
+    int waiting;
+} Unpaired;
+#endif
+
 /* What is needed only between segments and at saves, and so is handled one lane at a time. */
 typedef struct TrajectoryState {
     uint32_t item; /* see Launch */
@@ -50,6 +58,9 @@ typedef struct TrajectoryState {
     BoundaryCounts passed;
     SwitchState switches;
     ReviewState review;
+#if ON_GPU
+    Unpaired unpaired;
+#endif
 } TrajectoryState;
 
 typedef struct LaneState {

@@ -60,6 +60,21 @@ TEST(chaos)
     }
 }
 
+/* A GPU writes saves in pairs of values, which straddle rows, boundaries and trajectories. The hardest of
+ * these run out of steps. */
+TEST(rows_of_any_width)
+{
+    const char *const rows[] = {"--keep y", "--keep z,x --histogram y=-30:30:64", "--precision f32"};
+    for (int i = 0; i < COUNT(rows); i++) {
+        char options[200];
+        (void)snprintf(options, sizeof options,
+                       "--time 0:3 --save 41 --stops 0.1,0.15,0.4,1.7 --sweep rho=90:0:75 --rtol 1e-4 "
+                       "--max-steps 90 %s",
+                       rows[i]);
+        expect_same_everywhere("lorenz", options);
+    }
+}
+
 TEST(sweeps_and_samples)
 {
     expect_same_everywhere(
