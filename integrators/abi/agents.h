@@ -78,7 +78,7 @@ typedef struct GamesLaunch {
     double *states;               /* row x agent x state */
     const double *params;         /* row x agent x parameter */
     uint8_t *failed;              /* nonzero for each row that plays no more */
-    uint32_t *spoiled;            /* for each row: 0, or 1 + the exchange that made a state non-finite */
+    uint32_t *failed_exchange;    /* for each row: 0, or 1 + the exchange that made a state non-finite */
     const volatile int32_t *cancel;
     PieceQueue piece_queue;
     Backlog backlog;
@@ -109,7 +109,7 @@ typedef struct OutcomesLaunch {
     const double *saves, *save_times;
     OutcomeArrays of_agents, of_rows;
     uint8_t *failed;
-    const uint32_t *spoiled;
+    const uint32_t *failed_exchange;
     double pause;     /* elapsed, where the agents now wait */
     uint64_t *halts;  /* for each row: 0, or the complement of the first pause that found a failed agent */
     Outcome *partial; /* row x strand */

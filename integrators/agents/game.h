@@ -152,7 +152,7 @@ INLINE shoal_random draws_of(const Realisation *r, const Game *game)
 /* Zero until a game leaves a state non-finite, and NaN from then on: one instruction for each state. */
 typedef real FiniteCheck;
 
-INLINE bool is_spoiled(FiniteCheck finite_check) { return finite_check != finite_check; }
+INLINE bool has_non_finite(FiniteCheck finite_check) { return finite_check != finite_check; }
 
 INLINE void play(AgentValues *a, AgentValues *b, const Traits *pa, const Traits *pb, shoal_random rng)
 {
@@ -209,7 +209,7 @@ INLINE void play_in_place(const Realisation *r, const Game *game, const Traits *
 INLINE void fail_realisation(const GamesLaunch *launch, int64_t row, uint32_t exchange)
 {
     launch->failed[row] = 1;
-    launch->spoiled[row] = exchange + 1;
+    launch->failed_exchange[row] = exchange + 1;
 }
 
 /* Counts work, and tells when it is time to read the cancel word, which is slow to reach from a GPU. */

@@ -47,7 +47,7 @@ INLINE bool play_serially(const GamesLaunch *launch, int64_t row, uint32_t *effo
                       LOOKAHEAD == 1 || r.agents - first > LOOKAHEAD ? LOOKAHEAD : r.agents - first, exchange,
                       &finite_check);
         }
-        if (is_spoiled(finite_check)) {
+        if (has_non_finite(finite_check)) {
             fail_realisation(launch, row, exchange);
             break;
         }

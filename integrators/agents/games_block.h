@@ -186,8 +186,8 @@ BOUNDED_KERNEL(games_block, GamesLaunch, __launch_bounds__(MAX_BLOCK))
             if (!(arguments->backlog.games ? play_backlog(&block_state, &r, arguments, row)
                                            : play_exchange(&block_state, &r, exchange)))
                 return;
-            if (__syncthreads_or(is_spoiled(block_state.finite_check) ||
-                                 (threadIdx.x == 0 && arguments->spoiled[row]))) {
+            if (__syncthreads_or(has_non_finite(block_state.finite_check) ||
+                                 (threadIdx.x == 0 && arguments->failed_exchange[row]))) {
                 if (threadIdx.x == 0)
                     fail_realisation(arguments, row, exchange);
                 break;

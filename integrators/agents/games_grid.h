@@ -114,8 +114,8 @@ KERNEL(games_play, GamesLaunch)
             const Traits pa = traits_of(&r, pair.agent), pb = traits_of(&r, pair.partner);
             FiniteCheck finite_check = 0;
             play_in_place(&r, &game, &pa, &pb, &finite_check);
-            if (is_spoiled(finite_check))
-                atomicMax(&arguments->spoiled[segment.row], arguments->exchange + 1);
+            if (has_non_finite(finite_check))
+                atomicMax(&arguments->failed_exchange[segment.row], arguments->exchange + 1);
             pair.partner = NOBODY;
         }
         keep_waiting(&segment, pair, &kept);

@@ -152,7 +152,7 @@ INLINE bool play_shared(const SharedAgents *shared, const Realisation *r, uint32
             inspect(&after[0], &after[1], &finite_check);
         }
     }
-    return __any_sync(ALL_LANES, is_spoiled(finite_check));
+    return __any_sync(ALL_LANES, has_non_finite(finite_check));
 }
 
 INLINE void play_piece(const GamesLaunch *launch, int64_t row, uint64_t piece, bool complete)

@@ -104,8 +104,8 @@ KERNEL(gather_rows, OutcomesLaunch)
     EACH_ITEM (row, arguments->count) {
         Outcome whole = arguments->partial[row * arguments->strands];
         int64_t reached = arguments->save_count;
-        if (arguments->spoiled[row]) {
-            const double elapsed = (double)arguments->spoiled[row] * arguments->exchange_every;
+        if (arguments->failed_exchange[row]) {
+            const double elapsed = (double)arguments->failed_exchange[row] * arguments->exchange_every;
             whole.status = STATUS_NON_FINITE;
             whole.t_end = time_at(arguments, elapsed);
             reached = saves_before(arguments, elapsed);

@@ -14,6 +14,7 @@
 #ifndef SHOAL_STATE_TRACED_H
 #define SHOAL_STATE_TRACED_H
 
+#include "abi/shared_value.h"
 #include "simd/maths_lanes.h"
 #include "simd/other_precision.h"
 
@@ -30,10 +31,6 @@ typedef union Value {
 
 #if SHOAL_N_SHARED
 /* What all trajectories share. The host computes it, and a GPU holds it in no register. */
-typedef union SharedValue {
-    double f64;
-    float f32;
-} SharedValue;
 extern "C" {
 __constant__ SharedValue shoal_shared[SHOAL_N_SHARED];
 }

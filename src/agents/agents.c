@@ -129,7 +129,7 @@ static void describe_outcomes(Work *work, const Job *job)
     outcomes->of_rows = (OutcomeArrays){job->fields[FIELD_STATUS], job->fields[FIELD_T_END],
                                         job->fields[FIELD_ACCEPTED], job->fields[FIELD_REJECTED]};
     outcomes->failed = work->games.failed;
-    outcomes->spoiled = work->games.spoiled;
+    outcomes->failed_exchange = work->games.failed_exchange;
     outcomes->state = stepping->state;
     outcomes->watched = stepping->watched;
     outcomes->state_end = stepping->state_end;
@@ -225,7 +225,8 @@ shoal_code agents_enqueue(Agents *agents, Device *device, int queue, const Stepp
 
     if (!job.resuming) {
         TRY(device->ops->fill(device, queue, work.games.failed, 0, (size_t)job.count));
-        TRY(device->ops->fill(device, queue, work.games.spoiled, 0, (size_t)job.count * sizeof(uint32_t)));
+        TRY(device->ops->fill(device, queue, work.games.failed_exchange, 0,
+                              (size_t)job.count * sizeof(uint32_t)));
         TRY(device->ops->fill(device, queue, work.outcomes.halts, 0, (size_t)job.count * sizeof(uint64_t)));
     }
     if (needs_links(job.plan))

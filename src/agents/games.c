@@ -91,7 +91,7 @@ GamesLaunch games_lay_out(const Plan *plan, Partition *partition)
     const int64_t agents = plan->view.agents >= FEWEST_FOR_GRID ? plan->view.agents : 0;
     GamesLaunch launch = {0};
     launch.failed = take_part(partition, 1, sizeof(uint8_t));
-    launch.spoiled = take_part(partition, 1, sizeof(uint32_t));
+    launch.failed_exchange = take_part(partition, 1, sizeof(uint32_t));
     launch.piece_queue.tickets =
         take_part(partition, 2, sizeof(uint32_t)); /* and `played`, which follows it */
     launch.backlog.games = take_part(partition, agents, sizeof(Pair));

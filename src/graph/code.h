@@ -2,6 +2,7 @@
 #ifndef SHOAL_GRAPH_CODE_H
 #define SHOAL_GRAPH_CODE_H
 
+#include "abi/shared_value.h"
 #include "base/text.h"
 #include "graph/rewrite.h"
 #include "graph/trace.h"
@@ -31,12 +32,6 @@ static inline bool prepares_each_stage(const CodeSpec *spec)
 {
     return spec->force_count > 0 || spec->coupled_run;
 }
-
-/* An entry of shoal_shared[] in a GPU's constant memory. A condition is a float. */
-typedef union SharedValue {
-    double f64;
-    float f32;
-} SharedValue;
 
 /* Starts zeroed. */
 typedef struct TracedCode {

@@ -105,65 +105,64 @@ static NodeId derive_fused(Graph *graph, Node node, const NodeId *d)
 }
 
 /* What a derivative is taken along: a state, the time with the forces, or what rates_of() describes. */
-typedef struct Course {
+typedef struct Direction {
     int32_t state, forces;
     bool time;
     Motion motion;
     Seeder *seeder; /* if not NULL, this decides */
     const void *context;
-} Course;
+} Direction;
 
-static NodeId seed(Graph *graph, Node input, Course course)
+static NodeId seed(Graph *graph, Node input, Direction along)
 {
-    if (course.seeder)
-        return course.seeder(graph, input, course.context);
-    if (course.motion == TIME_ALONE)
+    if (along.seeder)
+        return along.seeder(graph, input, along.context);
+    if (along.motion == TIME_ALONE)
         return input.op == OP_TIME ? graph_input(graph, OP_DIRECTION, input.type, 0) : NODE_FALSE;
-    if (course.time && input.op == OP_FORCE)
-        return graph_input(graph, OP_FORCE, input.type, course.forces + input.index);
-    if (course.motion == ALONG_SOLUTION && input.op == OP_STATE)
+    if (along.time && input.op == OP_FORCE)
+        return graph_input(graph, OP_FORCE, input.type, along.forces + input.index);
+    if (along.motion == ALONG_SOLUTION && input.op == OP_STATE)
         return graph_input(graph, OP_VECTOR, input.type, input.index);
-    const bool chosen =
-        course.time ? input.op == OP_TIME : input.op == OP_STATE && input.index == course.state;
+    const bool chosen = along.time ? input.op == OP_TIME : input.op == OP_STATE && input.index == along.state;
     return chosen ? graph_constant(graph, input.type, 1) : NODE_FALSE;
 }
 
-static void sweep(Graph *graph, NodeId count, const int32_t *uses, Course course, NodeId reach,
+static void sweep(Graph *graph, NodeId count, const int32_t *uses, Direction along, NodeId reach,
                   NodeId *derivatives)
 {
     for (NodeId id = NODE_TRUE; id < count; id++) {
         const Node *node = &graph->nodes[id];
         const NodeId d[] = {derivatives[node->in[0]], derivatives[node->in[1]], derivatives[node->in[2]]};
         NodeId found = NODE_FALSE;
-        if (node->op < OP_NEGATE && (uses[id] > 0 || !course.seeder))
-            found = seed(graph, *node, course);
+        if (node->op < OP_NEGATE && (uses[id] > 0 || !along.seeder))
+            found = seed(graph, *node, along);
         else if ((d[0] | d[1] | d[2]) && uses[id] > 0)
-            found = course.seeder && (node->op == OP_MULTIPLY || node->op == OP_FMA)
+            found = along.seeder && (node->op == OP_MULTIPLY || node->op == OP_FMA)
                         ? derive_fused(graph, *node, d)
                         : derive(graph, id, d, reach);
         derivatives[id] = is_zero(graph, found) ? NODE_FALSE : found;
     }
 }
 
-static NodeId *derive_all(Graph *graph, Roots roots, Course course)
+static NodeId *derive_all(Graph *graph, Roots roots, Direction along)
 {
     int32_t *uses = count_uses(graph, roots);
     NodeId *rates = uses ? calloc((size_t)graph->count, sizeof *rates) : NULL;
     graph->full = graph->full || !rates;
     if (rates)
-        sweep(graph, graph->count, uses, course, NODE_FALSE, rates);
+        sweep(graph, graph->count, uses, along, NODE_FALSE, rates);
     free(uses);
     return rates;
 }
 
 NodeId *rates_of(Graph *graph, Roots roots, Motion motion, int32_t forces)
 {
-    return derive_all(graph, roots, (Course){0, forces, true, .motion = motion});
+    return derive_all(graph, roots, (Direction){0, forces, true, .motion = motion});
 }
 
 NodeId *derive_along(Graph *graph, Roots roots, Seeder *seeder, const void *context)
 {
-    return derive_all(graph, roots, (Course){.seeder = seeder, .context = context});
+    return derive_all(graph, roots, (Direction){.seeder = seeder, .context = context});
 }
 
 /* A negligible part of the change that a step makes in one direction. Stiffness inflates a state's slope, so
@@ -189,8 +188,8 @@ void differentiate(Graph *graph, Roots roots, int32_t forces, Stepping stepping,
     graph->full = graph->full || !uses || !derivatives;
     for (int32_t direction = 0; !graph->full && direction <= states; direction++) {
         const NodeId reach = reach_of(graph, roots, direction, stepping);
-        sweep(graph, count, uses, (Course){direction, forces, direction == states, .motion = PARTIAL}, reach,
-              derivatives);
+        sweep(graph, count, uses, (Direction){direction, forces, direction == states, .motion = PARTIAL},
+              reach, derivatives);
         for (int32_t i = 0; i < roots.count; i++)
             rows[direction < states ? i * states + direction : roots.count * states + i] =
                 derivatives[roots.ids[i]];

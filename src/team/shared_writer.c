@@ -62,8 +62,8 @@ shoal_code shared_writer_deliver(void *context, const Batch *batch)
 {
     SharedWriter *shared = context;
     pthread_mutex_lock(&shared->mutex);
-    const shoal_code code = shared->spoilt ? SHOAL_OK : writer_deliver(&shared->writer, batch);
-    shared->spoilt |= code != SHOAL_OK;
+    const shoal_code code = shared->write_failed ? SHOAL_OK : writer_deliver(&shared->writer, batch);
+    shared->write_failed |= code != SHOAL_OK;
     note_locked(shared, 0, code);
     pthread_mutex_unlock(&shared->mutex);
     return SHOAL_OK;

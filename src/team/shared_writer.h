@@ -9,7 +9,7 @@ typedef struct SharedWriter {
     Writer writer;
     int members;
     int64_t unassigned; /* trajectories */
-    bool spoilt;        /* a write failed, so no more may be committed */
+    bool write_failed;  /* a write failed, so no more may be committed */
     shoal_code code;    /* the first failure; any stops the team */
     Text message;
 } SharedWriter;

@@ -10,14 +10,6 @@ static const Kind STEPS = {
     "steps", "lorenz",
     "--method rk4 --dt 0.0625 --time 0:1 --sweep rho=1:20:5 --sample y=normal:0:1 -n 3 --seed 9"};
 
-static const char *write_run(Run run)
-{
-    const char *path = fresh_path();
-    assert_ok(shoal_solver_write(run.solver, path, SHOAL_CREATE));
-    run_close(&run);
-    return path;
-}
-
 static Run continue_steps(const char *earlier, const char *more)
 {
     return run_open("lorenz", "--continue %s --method rk4 --dt 0.0625 --time 1:2 %s", earlier, more);

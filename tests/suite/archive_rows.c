@@ -26,14 +26,6 @@ static Kind kind_of(int file, char options[512])
     return (Kind){"rows", MODEL, options};
 }
 
-static const char *write_run(Run run)
-{
-    const char *path = fresh_path();
-    assert_ok(shoal_solver_write(run.solver, path, SHOAL_CREATE));
-    run_close(&run);
-    return path;
-}
-
 /* The restored solver gives the same arrays, and takes the archive for its own run. */
 static void assert_restores(const char *path)
 {

@@ -110,3 +110,11 @@ void assert_same_archives(const char *path, const char *other_path)
     shoal_archive_close(archive);
     shoal_archive_close(other);
 }
+
+const char *write_run(Run run)
+{
+    const char *path = fresh_path();
+    assert_ok(shoal_solver_write(run.solver, path, SHOAL_CREATE));
+    run_close(&run);
+    return path;
+}

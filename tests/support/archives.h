@@ -20,6 +20,9 @@ const char *kind_write(const Kind *kind, const char *more);
 const char *fresh_path(void);
 const char *partial_path(const char *path);
 
+/* Writes the run to a fresh path, closes it, and returns the path. */
+const char *write_run(Run run);
+
 /* The whole of an array, which the caller frees. */
 void *read_whole(shoal_archive *archive, const char *path, size_t *bytes);
 

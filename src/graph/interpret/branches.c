@@ -6,7 +6,7 @@
  */
 #include "graph/interpret/machine.h"
 
-void change_cell(Machine *m, Object *object, Cell *cell, Cell content)
+void change_cell(Machine *m, Object *object, MemoryCell *cell, MemoryCell content)
 {
     spend(m, 1);
     content.region = LAST(m->regions).id;
@@ -15,10 +15,10 @@ void change_cell(Machine *m, Object *object, Cell *cell, Cell content)
     *cell = content;
 }
 
-Cell merge_cells(Machine *m, NodeId condition, Cell a, Cell b)
+MemoryCell merge_cells(Machine *m, NodeId condition, MemoryCell a, MemoryCell b)
 {
     const NodeId unset = select_node(m, condition, a.unset, b.unset);
-    return (Cell){merge(m, condition, a.value, b.value), .unset = unset};
+    return (MemoryCell){merge(m, condition, a.value, b.value), .unset = unset};
 }
 
 static bool is_live(const Change *change) { return change->serial == change->object->serial; }
@@ -29,7 +29,7 @@ static void set_jump(Machine *m, Jump jump, NodeId condition)
 {
     if (jump_condition(m, jump) != condition)
         change_cell(m, m->jumps, &m->jumps->cells[jump],
-                    (Cell){.value = node_value(m, KIND_BOOL, condition)});
+                    (MemoryCell){.value = node_value(m, KIND_BOOL, condition)});
 }
 
 bool is_running(const Machine *m)
@@ -161,7 +161,7 @@ static void swap_held(Machine *m, int32_t from)
 {
     for (; from < m->held.count; from++) {
         Change *item = &m->held.items[from];
-        const Cell other = *item->cell;
+        const MemoryCell other = *item->cell;
         change_cell(m, item->object, item->cell, item->before);
         item->before = other;
     }

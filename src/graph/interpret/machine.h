@@ -37,14 +37,14 @@ typedef struct Value {
 } Value;
 
 /* One scalar in memory. Its kind never changes, and is KIND_VOID in padding. */
-typedef struct Cell {
+typedef struct MemoryCell {
     Value value;
     NodeId unset;   /* the condition under which nothing has been stored */
     int32_t region; /* the last in which it was created or changed */
-} Cell;
+} MemoryCell;
 
 struct Object {
-    Cell *cells;
+    MemoryCell *cells;
     int32_t size, grain; /* in bytes: of the whole, and from one cell to the next */
     uint32_t serial;     /* changes when its life ends */
     int size_class;
@@ -57,8 +57,8 @@ struct Object {
 typedef struct Change {
     Object *object;
     uint32_t serial;
-    Cell *cell;
-    Cell before;
+    MemoryCell *cell;
+    MemoryCell before;
 } Change;
 
 /* Each is a cell that holds the condition under which the jump is under way. */
@@ -81,7 +81,7 @@ typedef struct Frame {
 
 /* The cells that an address may mean: `position` counts them from 0. */
 typedef struct Targets {
-    Cell *first;
+    MemoryCell *first;
     int32_t count, step;
     NodeId position;
 } Targets;
@@ -166,8 +166,8 @@ typedef struct Branch {
 } Branch;
 
 void start_regions(Machine *m);
-void change_cell(Machine *m, Object *object, Cell *cell, Cell content);
-Cell merge_cells(Machine *m, NodeId condition, Cell a, Cell b);
+void change_cell(Machine *m, Object *object, MemoryCell *cell, MemoryCell content);
+MemoryCell merge_cells(Machine *m, NodeId condition, MemoryCell a, MemoryCell b);
 bool is_running(const Machine *m);
 /* C's behaviour is undefined here under the condition. It is an obstacle if that is always so. */
 void undefined_if(Machine *m, NodeId condition, const char *cause);

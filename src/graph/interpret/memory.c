@@ -6,7 +6,7 @@
 
 enum { LONGEST_CHAIN = 512, ITEMS_PER_STEP = 8 };
 
-static Cell *target(Targets targets, int32_t i) { return targets.first + (int64_t)i * targets.step; }
+static MemoryCell *target(Targets targets, int32_t i) { return targets.first + (int64_t)i * targets.step; }
 
 static Targets spread(Machine *m, Address address)
 {
@@ -50,7 +50,7 @@ static Targets find_targets(Machine *m, Value pointer)
 static bool fill_table(Targets targets, Kind kind, double *table, bool *natural)
 {
     for (int32_t i = 0; i < targets.count; i++) {
-        const Cell *cell = target(targets, i);
+        const MemoryCell *cell = target(targets, i);
         const Scalar item = cell->value.known;
         table[i] = 0;
         if (cell->value.kind != kind)
@@ -79,7 +79,7 @@ static bool make_table(Machine *m, Targets targets, Kind kind, Table *table)
 
 static bool look_up(Machine *m, const Object *object, Targets targets, Kind kind, Value *value)
 {
-    const size_t hash = (uintptr_t)targets.first / sizeof(Cell) + (size_t)targets.count;
+    const size_t hash = (uintptr_t)targets.first / sizeof(MemoryCell) + (size_t)targets.count;
     Table *table = object->read_only ? &m->recent[hash % RECENT_TABLES] : &(Table){0};
     const bool known = table->targets.first == targets.first && table->targets.count == targets.count &&
                        table->targets.step == targets.step && table->kind == kind;
@@ -99,12 +99,15 @@ static void limit_chain(Machine *m, Targets targets)
                 LONGEST_CHAIN);
 }
 
-static Cell unset_cell(Kind kind) { return (Cell){{FORM_UNSET, .kind = kind}, .unset = NODE_TRUE}; }
+static MemoryCell unset_cell(Kind kind)
+{
+    return (MemoryCell){{FORM_UNSET, .kind = kind}, .unset = NODE_TRUE};
+}
 
 /* An index that steps through members of other types is out of range at those. */
-static Cell read_targets(Machine *m, const Object *object, Targets targets, Kind kind)
+static MemoryCell read_targets(Machine *m, const Object *object, Targets targets, Kind kind)
 {
-    Cell content = {.unset = NODE_FALSE};
+    MemoryCell content = {.unset = NODE_FALSE};
     int32_t last = targets.count - 1;
     while (last >= 0 && target(targets, last)->value.kind != kind)
         last--;
@@ -122,15 +125,15 @@ static Cell read_targets(Machine *m, const Object *object, Targets targets, Kind
     return content;
 }
 
-static Cell read_cell(Machine *m, Value pointer, Kind kind)
+static MemoryCell read_cell(Machine *m, Value pointer, Kind kind)
 {
     spend(m, 1);
     if (pointer.form == FORM_CHOICE) {
         descend(&m->space);
         Branch branch = branch_begin(m, pointer.node);
-        const Cell a = read_cell(m, pointer.choices[0], kind);
+        const MemoryCell a = read_cell(m, pointer.choices[0], kind);
         branch_else(m, &branch);
-        const Cell b = read_cell(m, pointer.choices[1], kind);
+        const MemoryCell b = read_cell(m, pointer.choices[1], kind);
         branch_end(m, &branch);
         ascend(&m->space);
         return merge_cells(m, pointer.node, a, b);
@@ -141,7 +144,7 @@ static Cell read_cell(Machine *m, Value pointer, Kind kind)
     return targets.count > 0 ? read_targets(m, pointer.address.object, targets, kind) : unset_cell(kind);
 }
 
-static void write_targets(Machine *m, Object *object, Targets targets, Cell content)
+static void write_targets(Machine *m, Object *object, Targets targets, MemoryCell content)
 {
     if (object->symbol)
         object->symbol->is_changed |= object->read_only;
@@ -151,7 +154,7 @@ static void write_targets(Machine *m, Object *object, Targets targets, Cell cont
     limit_chain(m, targets);
     bool written = false;
     for (int32_t i = 0; i < targets.count; i++) {
-        Cell *cell = target(targets, i);
+        MemoryCell *cell = target(targets, i);
         if (cell->value.kind != content.value.kind)
             continue;
         const NodeId here =
@@ -163,7 +166,7 @@ static void write_targets(Machine *m, Object *object, Targets targets, Cell cont
         refuse_pun(m);
 }
 
-static void write_cell(Machine *m, Value pointer, Cell content)
+static void write_cell(Machine *m, Value pointer, MemoryCell content)
 {
     spend(m, 1);
     if (pointer.form == FORM_CHOICE) {
@@ -186,7 +189,7 @@ static void write_cell(Machine *m, Value pointer, Cell content)
 /* A number that was never set is an OP_STORED node, which is an obstacle if the result depends on it. */
 Value load(Machine *m, Value pointer, Kind kind)
 {
-    const Cell content = read_cell(m, pointer, kind);
+    const MemoryCell content = read_cell(m, pointer, kind);
     if (content.value.form != FORM_UNSET) {
         undefined_if(m, content.unset, UNSET_CAUSE);
         return content.value;
@@ -201,7 +204,7 @@ Value load(Machine *m, Value pointer, Kind kind)
 
 void store(Machine *m, Value pointer, Value value)
 {
-    write_cell(m, pointer, (Cell){value, .unset = NODE_FALSE});
+    write_cell(m, pointer, (MemoryCell){value, .unset = NODE_FALSE});
 }
 
 static Value moved(Machine *m, Value pointer, int64_t bytes)

@@ -36,13 +36,13 @@ static Object *new_object(Machine *m, int32_t size, int32_t grain)
         m->spare[size_class] = object->next;
     } else {
         object = take(&m->space, 1, sizeof *object);
-        object->cells = take(&m->space, INT64_C(1) << size_class, sizeof(Cell));
+        object->cells = take(&m->space, INT64_C(1) << size_class, sizeof(MemoryCell));
     }
     *object = (Object){object->cells, size, grain, object->serial, size_class, .next = m->newest};
     if (!m->making_static)
         m->newest = object;
     for (int64_t i = 0; i < count; i++)
-        object->cells[i] = (Cell){.unset = NODE_TRUE, .region = LAST(m->regions).id};
+        object->cells[i] = (MemoryCell){.unset = NODE_TRUE, .region = LAST(m->regions).id};
     return object;
 }
 
@@ -68,7 +68,7 @@ static void lay_out(Machine *m, Object *object, int64_t offset, const CType *typ
         for (int64_t at = 0; at < bytes; at += step)
             lay_out(m, object, offset + at, type->base, zeroed);
     } else {
-        Cell *cell = &object->cells[offset / object->grain];
+        MemoryCell *cell = &object->cells[offset / object->grain];
         cell->value = zeroed ? integer_value(type->kind, 0) : (Value){FORM_UNSET, .kind = type->kind};
         cell->unset = zeroed ? NODE_FALSE : NODE_TRUE;
     }
