@@ -69,6 +69,7 @@ INLINE lanes vmin(lanes a, lanes b) { return vselect(a < b, a, b); }
 INLINE lanes vmax(lanes a, lanes b) { return vselect(a > b, a, b); }
 INLINE ints vmin_int(ints a, ints b) { return vselect_int(a < b, a, b); }
 INLINE ints vmax_int(ints a, ints b) { return vselect_int(a > b, a, b); }
+INLINE ints times_int(ints a, int32_t b) { return a * b; }
 #endif
 
 /* log_unsigned() is log_lanes() for numbers known not to be negative. A NaN may still have its sign bit set

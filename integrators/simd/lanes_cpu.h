@@ -98,6 +98,19 @@ INLINE lanes vmin(lanes a, lanes b) { return EXTREME(min, a, b); }
 INLINE lanes vmax(lanes a, lanes b) { return EXTREME(max, a, b); }
 INLINE ints vmin_int(ints a, ints b) { return (ints)EXTREME_INT(min, (halves)a, (halves)b); }
 INLINE ints vmax_int(ints a, ints b) { return (ints)EXTREME_INT(max, (halves)a, (halves)b); }
+
+/* For the same path. gcc makes a long chain of shifts and sums of a product in 64 bits. */
+INLINE ints times_int(ints a, int32_t b)
+{
+#if SHOAL_SINGLE
+    return a * b;
+#elif VECTOR_BYTES == 32
+    return (ints)__builtin_ia32_pmuldq256((halves)a, (halves)splat_int(b));
+#else
+    typedef long long products __attribute__((vector_size(VECTOR_BYTES)));
+    return (ints)__builtin_ia32_pmuldq512_mask((halves)a, (halves)splat_int(b), (products)a, 0xff);
+#endif
+}
 #endif
 
 /* Bit l tells lane l. */

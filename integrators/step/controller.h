@@ -105,8 +105,8 @@ INLINE void choose_next_step(const LaneState *state, Step *step);
 #else
 INLINE void choose_next_step(const LaneState *state, Step *step)
 {
-    step->log_h = log_unsigned(step->length) + splat_int(LOG_SAFETY) + state->control.last_error * GAIN_LAST -
-                  step->error_level * GAIN_NOW;
+    step->log_h = log_unsigned(step->length) + splat_int(LOG_SAFETY) +
+                  times_int(state->control.last_error, GAIN_LAST) - times_int(step->error_level, GAIN_NOW);
 }
 #endif
 
