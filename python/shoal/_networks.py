@@ -24,6 +24,9 @@ class Links(NamedTuple):
 
 
 def is_network(value: object) -> bool:
+    """A graph or a matrix. A table of edges is neither: the library reads it as it does a file."""
+    if {"source", "target"} <= {str(name).lower() for name in getattr(value, "columns", ())}:
+        return False
     return hasattr(value, "adjacency") or hasattr(value, "tocoo") or getattr(value, "ndim", 0) == 2
 
 
@@ -46,7 +49,9 @@ def _graph_links(graph: Any) -> Links:
 
 def _matrix_links(matrix: Any) -> Links:
     if hasattr(matrix, "columns"):
-        raise UsageError("a DataFrame could be a matrix or a list of edges; make a graph or an array of it")
+        raise UsageError(
+            "a DataFrame of edges needs the columns 'source' and 'target'; give a matrix as an array"
+        )
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise UsageError(f"a network's matrix must be square, not of the shape {matrix.shape}")
     if hasattr(matrix, "tocoo"):

@@ -204,6 +204,12 @@ class _Call:
         """Puts the path of a file in the place of a table."""
         if "FILE" not in f"{option.syntax} {option.help}":
             return value
+        if name and hasattr(value, "to_series") and hasattr(value, "coords"):
+            if value.ndim != 1 or value.dims[0] not in value.coords:
+                raise UsageError(
+                    f"the force on '{name}' needs one dimension, with the times as its coordinate"
+                )
+            value = value.to_series()
         if name and hasattr(value, "to_frame"):
             value = {"time": value.index, "value": value}
         parts = list(value) if isinstance(value, tuple) else [value]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import os
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -28,12 +28,32 @@ def columns_of(table: Any, what: str) -> dict[str, Any]:
     columns = {str(name): column for name, column in pairs}
     if len(columns) < len(pairs):
         raise UsageError(f"two columns of {what} have the same name")
+    for name, column in columns.items():
+        if isinstance(column, (Mapping, Set)):
+            raise UsageError(
+                f"the column '{name}' of {what} must be a sequence, not a {type(column).__name__}"
+            )
     single = [name for name, column in columns.items() if isinstance(column, str) or not _has_length(column)]
     lengths = {name: len(column) for name, column in columns.items() if name not in single}
     if len(set(lengths.values())) > 1:
         raise UsageError(f"the columns of {what} differ in length: {lengths}")
+    first, *others = _indexes(columns) or [None]
+    if isinstance(table, Mapping) and not all(index.equals(first) for index in others):
+        raise UsageError(
+            f"the Series in {what} have different indexes; pair them by label in a DataFrame, "
+            "or by position as arrays"
+        )
     rows = max(lengths.values(), default=1)
     return {**columns, **{name: [columns[name]] * rows for name in single}}
+
+
+def _indexes(columns: Mapping[str, Any]) -> list[Any]:
+    """Those of the columns that are pandas Series."""
+    return [column.index for column in columns.values() if hasattr(getattr(column, "index", None), "equals")]
+
+
+def _holds_labels(index: Any) -> bool:
+    return bool(index.nlevels == 1) and list(index) != list(range(len(index)))
 
 
 def _has_length(value: object) -> bool:
@@ -74,8 +94,8 @@ class Files:
         self._folder = self._folder or tempfile.TemporaryDirectory(prefix="shoal-")
         path = os.path.join(self._folder.name, name)
         columns = columns_of(table, name)
-        index = getattr(table, "index", None) if name == "agent_table" else None
-        if index is not None and list(index.names) == [None] and list(index) != list(range(len(index))):
+        index = next(iter(_indexes(columns)), None) if name == "agent_table" else None
+        if index is not None and _holds_labels(index) and str(index.name) not in columns:
             columns = {"": index, **columns}  # it may hold the agents' ids, which the reader can tell
         with open(path, "w", encoding="utf-8", newline="") as file:
             writer = csv.writer(file, lineterminator="\n")

@@ -21,9 +21,9 @@ WEALTH = pandas.DataFrame({"name": ["dee", "ann", "eve", "bob", "cy"], "w": RAND
 GAMES = {"time": (0, 3), "exchange_every": 1, "n": 2}
 
 
-def links_of(network):
+def links_of(network, model="random_split", options=GAMES):
     """The matrix of weights, from row to column, that the library sums `couple` over."""
-    solver = shoal.Solver("random_split", network=network, directed=True, **GAMES)
+    solver = shoal.Solver(model, network=network, directed=True, **options)
     incoming, weights = _abi.Network(), _abi.Doubles()
     get_links = _library.lib.library.shoal_solver_get_links
     assert get_links(solver._handle, ctypes.c_int64(0), ctypes.byref(incoming), ctypes.byref(weights)) == 0
@@ -44,10 +44,21 @@ def test_networks_keep_their_weights_and_direction(kind):
         assert (links_of(network) == expected).all()
 
 
+def test_a_table_of_edges_is_a_network():
+    warnings.filterwarnings("ignore", "network: read")
+    graph = networkx.DiGraph(RANDOM.normal(size=(9, 9)) * (RANDOM.random((9, 9)) < 0.6))
+    edges = networkx.to_pandas_edgelist(graph).assign(length=3)[["length", "target", "weight", "source"]]
+    links = links_of(edges.sample(frac=1, random_state=1), "kuramoto", {"time": (0, 1)})
+    assert (links == networkx.to_numpy_array(graph)).all()
+    with pytest.raises(shoal.UsageError, match="'source' and 'target'"):
+        links_of(networkx.to_pandas_adjacency(graph))
+
+
 def test_an_agent_table_whose_index_is_out_of_order_is_not_misread():
     shuffled = pandas.DataFrame({"w": [3.0, 1.0, 2.0]}).sort_values("w")
-    with pytest.raises(shoal.InputError, match="ids"):
-        shoal.Solver("yard_sale", network="complete:3", agent_table=shuffled, **GAMES, **ON).run()
+    for table in shuffled, {"w": shuffled.w}:
+        with pytest.raises(shoal.InputError, match="ids"):
+            shoal.Solver("yard_sale", network="complete:3", agent_table=table, **GAMES, **ON).run()
     named = WEALTH.sort_values("w")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -56,6 +67,13 @@ def test_an_agent_table_whose_index_is_out_of_order_is_not_misread():
             for table in (WEALTH, named)
         ]
     xarray.testing.assert_identical(*ends)
+
+
+def test_a_data_array_can_force_a_run():
+    warnings.filterwarnings("ignore", "force_rate: read")
+    path = xarray.DataArray([0, 2, 0], {"time": [0, 0.5, 1]})
+    end = shoal.run(DECAY, set={"rate": 0}, force={"rate": path}, time=(0, 1), **ON).state_end
+    assert float(end.sel(state_component="x")) == pytest.approx(np.exp(-1), rel=1e-5)
 
 
 def test_coordinates_name_the_right_values():
@@ -121,6 +139,9 @@ def test_every_option_of_the_library_is_a_keyword(command):
         ({"table": {"q": [1, 2, 3]}}, shoal.UsageError, r"the shape \(rows, 3\)"),
         ({"table": {"speed": [1]}}, shoal.UsageError, "no column"),
         ({"table": pandas.DataFrame([[1, 2]], columns=["x", "x"])}, shoal.UsageError, "same name"),
+        ({"table": {"x": WEALTH.w, "rate": WEALTH.w.sort_values()}}, shoal.UsageError, "different indexes"),
+        ({"observe": ({"time": {0: 0.5}, "value": {0: 1}}, "x")}, shoal.UsageError, "not a dict"),
+        ({"force": {"rate": xarray.DataArray([1, 2])}}, shoal.UsageError, "times as its coordinate"),
         ({"table": "absent.csv"}, OSError, "absent.csv"),
         ({"schedule": {"time": [0], "target": "y", "add": 1}}, shoal.InputError, "^schedule.*line 2"),
         ({"force": {"rate": ([0, 1], [1])}}, shoal.UsageError, "one length"),
