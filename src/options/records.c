@@ -201,6 +201,8 @@ static void report(const Records *records, const char *path, Text *notices)
             text_printf(notices, "%s '%s'", ignored > 1 ? "," : "; ignored", cell_show(column->heading).text);
     if (ignored > MOST_REPORTED)
         text_printf(notices, " and %d more columns", ignored - MOST_REPORTED);
+    if (ignored > 0 && records->observations && !records->nonmem && records->columns[ROLE_VALUE] < 0)
+        text_printf(notices, "; no column is called 'value', so the misfit compares nothing");
     text_printf(notices, "\n");
 }
 

@@ -76,6 +76,11 @@ def test_a_data_array_can_force_a_run():
     assert float(end.sel(state_component="x")) == pytest.approx(np.exp(-1), rel=1e-5)
 
 
+def test_data_under_another_heading_are_not_a_perfect_fit_without_a_word():
+    with pytest.warns(shoal.Notice, match="ignored 'x'; no column is called 'value'"):
+        shoal.Solver(DECAY, observe=({"time": [1], "x": [0.4]}, "x"))
+
+
 def test_coordinates_name_the_right_values():
     rates, starts, ends = RANDOM.random(40), RANDOM.random(30), {"id": [9, 4], "q": [[1, 2, 3], [6, 7, 8]]}
     sweep = {"rate": rates, "x": starts}
