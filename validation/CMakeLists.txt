@@ -18,7 +18,8 @@ if(version LESS 6)
   return()
 endif()
 
-set(parts cvode arkode ida nvecserial)
+# CVODES has all of CVODE, under the same names.
+set(parts cvodes arkode ida nvecserial)
 if(version GREATER 6)
   list(APPEND parts core)
 endif()

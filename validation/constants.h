@@ -102,6 +102,18 @@ CONSTANT SHRINKAGE = 1e-5;
  * reference's own error divided by it, are then both near 1e-8. */
 CONSTANT DIFFERENCE_SHARE = 1e-4;
 
+/* CVODES' rtol for a derivative, a little above the rounding noise of the difference quotients in its
+ * equations. */
+CONSTANT DERIVATIVE_RTOL = 1e-10;
+
+/* On a smooth path, CVODES and a central difference agree within this share of a derivative's range, or the
+ * run's rtol. If they do not, the path has a jump or a kink, or CVODES has lost its accuracy. */
+CONSTANT SMOOTH_AGREEMENT = 1e-6;
+
+/* CVODES takes 0.1 to 2 times the work of the shifted solutions. At this many times, it is stuck at a jump.
+ */
+CONSTANT CVODES_WORK = 6;
+
 /* As shares of their ranges, derivatives err by up to this many times as much as the states: they have the
  * sharper peaks. */
 CONSTANT SAFETY_DERIVATIVE = 32;

@@ -11,8 +11,8 @@ static const char *const obstacles[OBSTACLES] = {
     [OBSTACLE_PULSE] =
         "the run is far off, as if its steps passed over a brief pulse; use --stops or --dt-max",
     [OBSTACLE_DERIVATIVE] =
-        ("differences of the reference cannot tell a derivative closely enough, as in chaos, "
-         "at a jump or with coarse settings; validate a shorter or a tighter run"),
+        ("the reference cannot tell a derivative closely enough, as in chaos, "
+         "at a jump, after a sharp peak or with coarse settings; validate a shorter or a tighter run"),
     [OBSTACLE_BROKEN] = "the reference breaks down where the run went on",
     [OBSTACLE_WORK] = "the check reached its limit of work; raise --max-work, or validate a shorter run",
     [OBSTACLE_HORIZON] = "a path of white noise cannot be followed past a handler that changes the state",
@@ -53,8 +53,11 @@ static void name_reference(Report *report, const Study *study)
     }
     if (plan->action_count > 0)
         APPEND(report->reference, ", with the same schedule");
-    if (plan->sensitivity_count > 0)
-        APPEND(report->reference, ", and its differences for the sensitivities");
+    if (report->by_cvodes > 0 || report->by_differences > 0)
+        APPEND(report->reference, ", and %s for the sensitivities",
+               report->by_cvodes == 0        ? "its differences"
+               : report->by_differences == 0 ? "CVODES"
+                                             : "CVODES or differences");
     if (study->coupled && plan->method)
         APPEND(report->reference, " for all agents as one system");
     if (plan->agents > 0 && (plan->exchanges > 0 || !study->coupled))

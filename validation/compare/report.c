@@ -142,6 +142,8 @@ bool report_add(Report *report, Study *study, SampledTrajectory *trajectory, con
     view->piecewise += verdict->piecewise;
     report->stiff += is_implicit(verdict->scheme.stepping);
     report->by_ida += verdict->scheme.stepping == STEP_IDA;
+    report->by_cvodes += verdict->by_cvodes;
+    report->by_differences += verdict->by_differences;
     report->obstacles[verdict->obstacle]++;
     if (verdict->values > 0)
         add_case(view, &verdict->worst);

@@ -14,7 +14,7 @@ typedef struct Report {
     int64_t obstacles[OBSTACLES];
     double shortest_step; /* of the mean steps of the trajectories in which errors grow too much */
     int64_t erring[SHOAL_VALIDATION_CASES]; /* the quantity of each of the view's `errors` */
-    int64_t by_ida;
+    int64_t by_ida, by_cvodes, by_differences;
     int64_t stiff; /* trajectories whose reference was implicit */
 
     /* Sums of squares for the convergence under white noise. */

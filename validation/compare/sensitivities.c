@@ -3,6 +3,7 @@
 #include "compare/sensitivities.h"
 
 #include "compare/comparison.h"
+#include "reference/cvodes.h"
 #include "reference/differences.h"
 #include "row.h"
 
@@ -14,7 +15,8 @@ typedef struct Check {
     Study *study;
     SampledTrajectory *trajectory;
     Verdict *verdict;
-    Scheme scheme, control_scheme;
+    Scheme scheme, control_scheme, cvodes_scheme;
+    bool tries_cvodes;
     double *magnitudes; /* of each quantity */
     double state_error; /* the largest, as a share of its component's range */
 
@@ -22,6 +24,9 @@ typedef struct Check {
     double size;      /* of the name's value, as the run's error test takes it */
     double *archived; /* a row */
     Differences reference, control_run;
+    Tangent tangent;        /* from CVODES */
+    bool smooth;            /* so that the tangent is the reference */
+    double *disagreements;  /* each quantity's largest distance between the tangent and the difference */
     double *ranges;         /* each quantity's largest derivative */
     double *control_errors; /* and the largest error that fixed steps make in it */
 } Check;
@@ -36,6 +41,25 @@ static int64_t quantity_at(const Study *study, int64_t i)
 }
 
 static bool has_fixed_steps(const Check *check) { return check->study->plan->dt > 0; }
+
+static Derivative reference_at(const Check *check, int64_t i, double hint)
+{
+    if (!check->smooth)
+        return derivative_at(&check->reference, i, hint);
+    const int64_t q = quantity_at(check->study, i);
+    return (Derivative){check->tangent.row[i], q < 0 ? NAN : check->disagreements[q]};
+}
+
+/* The error that the solutions' own errors may cause in a difference. */
+static double difference_noise(const Check *check, int64_t q)
+{
+    return RESOLVED_RTOL * check->magnitudes[q] / check->reference.shift;
+}
+
+static double reference_noise(const Check *check, int64_t q)
+{
+    return (check->smooth ? SLIGHT : 1) * difference_noise(check, q);
+}
 
 static void measure_states(Check *check)
 {
@@ -62,7 +86,7 @@ static void measure_derivatives(Check *check)
     fill(check->control_errors, 0, study->components + 1);
     for (int64_t i = 0; i < study->layout.extended; i++) {
         const int64_t q = quantity_at(study, i);
-        const Derivative d = derivative_at(&check->reference, i, NAN);
+        const Derivative d = reference_at(check, i, NAN);
         if (q < 0 || !(d.uncertainty <= WIDE * fabs(d.value)))
             continue;
         check->ranges[q] = fmax(check->ranges[q], fabs(d.value));
@@ -79,7 +103,67 @@ static void measure_derivatives(Check *check)
                                         check->ranges[c] / check->magnitudes[c]);
 }
 
-/* Takes the differences by the name in `slot`. A value of 0 has no size, so its shift is found by trial. */
+/* As difference_noise, but measured: CVODES and the unshifted solution take different steps. Where errors
+ * grow along the path, this is the larger. */
+static double measured_noise(const Check *check, int64_t q)
+{
+    const Study *study = check->study;
+    const double *unshifted = check->reference.rows[UNSHIFTED] + study->layout.size;
+    double largest = 0;
+    for (int64_t i = q; i < CHECKPOINTS * study->components && q < study->components; i += study->components)
+        largest = fmax(largest, fabs(check->tangent.checkpoints[i] - unshifted[i]));
+    return SAFETY_SAME * largest / check->reference.shift;
+}
+
+/* The sensitivity equations do not hold where `rhs` jumps on a condition of the state, nor at a kink. Only
+ * the shifted solutions show those. */
+static bool cvodes_agrees(Check *check)
+{
+    const Study *study = check->study;
+    fill(check->ranges, 0, study->components + 1);
+    fill(check->disagreements, 0, study->components + 1);
+    for (int64_t i = 0; i < study->layout.extended; i++) {
+        const int64_t q = quantity_at(study, i);
+        if (q < 0)
+            continue;
+        const double central = central_difference(&check->reference, i);
+        check->ranges[q] = fmax(check->ranges[q], isfinite(central) ? fabs(central) : 0);
+        check->disagreements[q] = fmax(check->disagreements[q], distance(check->tangent.row[i], central));
+    }
+    const double share = fmax(SMOOTH_AGREEMENT, check->trajectory->rtol);
+    for (int64_t q = 0; q <= study->components; q++)
+        if (check->disagreements[q] >
+            share * check->ranges[q] + difference_noise(check, q) + measured_noise(check, q))
+            return false;
+    return true;
+}
+
+static bool take_reference(Check *check, int64_t slot, bool may_grow)
+{
+    Study *study = check->study;
+    const SampledTrajectory *trajectory = check->trajectory;
+    const double work = study->work, guess = check->reference.shift;
+    if (!differences_take(study, trajectory, &check->scheme, slot, check->magnitudes, may_grow,
+                          &check->reference))
+        return false;
+    check->smooth = false;
+    if (check->tries_cvodes) {
+        check->cvodes_scheme.max_work = (int64_t)(CVODES_WORK * (study->work - work) / study->call_cost);
+        if (!cvodes_differentiate(study, trajectory, &check->cvodes_scheme, slot,
+                                  may_grow ? check->reference.shift : guess, check->magnitudes,
+                                  &check->tangent))
+            return false;
+        check->smooth = cvodes_agrees(check);
+        check->tries_cvodes = !isnan(check->tangent.row[study->layout.t_end]);
+    }
+    if (!check->tries_cvodes)
+        fill(check->tangent.peaks, 0, study->components);
+    check->verdict->by_cvodes = check->verdict->by_cvodes || check->smooth;
+    check->verdict->by_differences = check->verdict->by_differences || !check->smooth;
+    return true;
+}
+
+/* Takes the derivatives by the name in `slot`. A value of 0 has no size, so its shift is found by trial. */
 static bool differentiate(Check *check, int64_t slot)
 {
     Study *study = check->study;
@@ -93,8 +177,7 @@ static bool differentiate(Check *check, int64_t slot)
                   : value > 0 ? value
                               : 1;
     check->reference.shift = DIFFERENCE_SHARE * (scale > 0 ? scale : 1);
-    if (!differences_take(study, trajectory, &check->scheme, slot, check->magnitudes, scale == 0,
-                          &check->reference))
+    if (!take_reference(check, slot, scale == 0))
         return false;
     check->control_run.shift = check->reference.shift;
     if (has_fixed_steps(check) && !differences_take(study, trajectory, &check->control_scheme, slot,
@@ -108,12 +191,15 @@ static shoal_verdict assess(const Check *check, int64_t i, shoal_comparison *res
 {
     const SampledTrajectory *trajectory = check->trajectory;
     const int64_t q = quantity_at(check->study, i);
-    const Derivative d = derivative_at(&check->reference, i, check->archived[i]);
+    const Derivative d = reference_at(check, i, check->archived[i]);
     const double range = check->ranges[q], error = distance(check->archived[i], d.value);
     const double tolerance = check->verdict->reference.tolerances[i] / check->size + trajectory->rtol * range;
-    const double noise = RESOLVED_RTOL * check->magnitudes[q] / check->reference.shift;
+    const double noise = reference_noise(check, q);
     const double free = FREE_TOLERANCES * (tolerance + noise);
-    const double spread = trajectory->steps * tolerance + SAFETY_DERIVATIVE * check->state_error * range +
+    /* In a relaxation, a derivative is huge for a moment, and the error that was tolerated then remains. */
+    const double from_peak = FREE_TOLERANCES * trajectory->rtol * check->tangent.peaks[q];
+    const double spread = trajectory->steps * tolerance + from_peak +
+                          SAFETY_DERIVATIVE * check->state_error * range +
                           SAFETY_FIXED * check->control_errors[q] + SAFETY_SAME * d.uncertainty;
     *result =
         (shoal_comparison){.archived = check->archived[i], .reference = d.value, .allowed = free + spread};
@@ -129,7 +215,11 @@ static shoal_verdict assess(const Check *check, int64_t i, shoal_comparison *res
         return SHOAL_PASS;
     }
     const bool diverged = check->state_error > SLIGHT || isnan(check->verdict->reference.values[i]);
-    return error <= free + spread || diverged ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
+    /* Where the two references disagree, a value that has one of them on its side is not shown to be wrong.
+     */
+    const double from_cvodes =
+        check->tries_cvodes ? distance(check->archived[i], check->tangent.row[i]) : INFINITY;
+    return fmin(error, from_cvodes) <= free + spread || diverged ? SHOAL_INCONCLUSIVE : SHOAL_FAIL;
 }
 
 /* Names the value "d WHAT / d NAME". */
@@ -155,9 +245,8 @@ static void note_error(Check *check, int64_t i, const shoal_comparison *result)
 {
     const double range = check->ranges[quantity_at(check->study, i)],
                  error = fabs(result->archived - result->reference);
-    const double noise =
-        RESOLVED_RTOL * check->magnitudes[quantity_at(check->study, i)] / check->reference.shift;
-    const double uncertainty = derivative_at(&check->reference, i, result->archived).uncertainty;
+    const double noise = reference_noise(check, quantity_at(check->study, i));
+    const double uncertainty = reference_at(check, i, result->archived).uncertainty;
     if (!(SLIGHT * range > noise && WIDE * error > uncertainty &&
           error / range > check->verdict->derivative_error.share))
         return;
@@ -222,6 +311,12 @@ static bool begin(Check *check)
             has_fixed_steps(check) ? arena_doubles(arena, study->layout.extended) : NULL;
     }
     check->scheme = scheme_for_differences(&check->verdict->scheme);
+    check->cvodes_scheme = scheme_for_cvodes(&check->verdict->scheme);
+    check->tries_cvodes = cvodes_applies(study, check->trajectory, &check->cvodes_scheme);
+    check->tangent.row = arena_doubles(arena, check->tries_cvodes ? study->layout.extended : 0);
+    check->tangent.checkpoints = arena_doubles(arena, CHECKPOINTS * study->components);
+    check->tangent.peaks = arena_doubles(arena, study->components + 1);
+    check->disagreements = arena_doubles(arena, study->components + 1);
     scheme_control_run(study, check->trajectory, 0, &check->control_scheme);
     check->control_scheme.seed = 0;
     check->control_scheme.perturbation = check->control_scheme.switch_delay = 0;

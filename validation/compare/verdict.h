@@ -14,7 +14,7 @@ typedef enum Obstacle {
     OBSTACLE_WORK,
     OBSTACLE_HORIZON,
     OBSTACLE_ROUNDING,   /* games that should agree in every bit agree to rounding */
-    OBSTACLE_DERIVATIVE, /* differences cannot tell a derivative well enough */
+    OBSTACLE_DERIVATIVE, /* the reference cannot tell a derivative well enough */
     OBSTACLES
 } Obstacle;
 
@@ -24,6 +24,7 @@ typedef struct Verdict {
     int64_t values;
     shoal_comparison worst;            /* if there are values */
     shoal_path_error derivative_error; /* the largest share; 0 if there is none */
+    bool by_cvodes, by_differences;    /* where the derivatives' references came from */
     bool piecewise;                    /* the comparison over the whole span could not decide */
 
     /* The reference over the whole span, and its method. Its rows are in the trajectory's arena. */

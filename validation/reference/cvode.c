@@ -1,7 +1,7 @@
 /* CVODE: Adams with fixed-point iteration, and BDF with Newton's. The model's own Jacobian is not trusted. */
 #include "reference/solver.h"
 
-#include <cvode/cvode.h>
+#include <cvodes/cvodes.h>
 #include <sunnonlinsol/sunnonlinsol_fixedpoint.h>
 
 static bool attach_iteration(Solver *solver)

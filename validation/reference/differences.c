@@ -49,6 +49,18 @@ bool differences_take(Study *study, const SampledTrajectory *trajectory, const S
     }
 }
 
+static double across(const Differences *differences, int64_t index, int multiple)
+{
+    double *const *rows = differences->rows + UNSHIFTED;
+    return (rows[multiple][index] - rows[-multiple][index]) / (2 * multiple * differences->shift);
+}
+
+double central_difference(const Differences *differences, int64_t index)
+{
+    const double near = across(differences, index, 1);
+    return near + (near - across(differences, index, 2)) / 3;
+}
+
 /* Each formula's uncertainty is its distance from the one of the next lower order. */
 static Derivative one_sided(const double *f, int side, double shift)
 {
@@ -65,8 +77,9 @@ Derivative derivative_at(const Differences *differences, int64_t index, double h
     const double *f = values + UNSHIFTED, shift = differences->shift;
     const Derivative ahead = one_sided(f, 1, shift), behind = one_sided(f, -1, shift);
     if (fabs(ahead.value - behind.value) <= 4 * fmin(ahead.uncertainty, behind.uncertainty)) {
-        const double near = (f[1] - f[-1]) / (2 * shift), far = (f[2] - f[-2]) / (4 * shift);
-        return (Derivative){near + (near - far) / 3, fabs(near - far) + fabs(ahead.value - behind.value) / 4};
+        const double gap = fabs(across(differences, index, 1) - across(differences, index, 2));
+        return (Derivative){central_difference(differences, index),
+                            gap + fabs(ahead.value - behind.value) / 4};
     }
     hint = isnan(hint) ? 0 : hint;
     return isnan(behind.value) || fabs(ahead.value - hint) < fabs(behind.value - hint) ? ahead : behind;

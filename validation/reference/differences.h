@@ -28,6 +28,9 @@ bool solve_shifted(Study *study, const SampledTrajectory *trajectory, const Sche
 bool differences_take(Study *study, const SampledTrajectory *trajectory, const Scheme *scheme, int64_t slot,
                       const double *magnitudes, bool may_grow, Differences *differences);
 
+/* Of order four. At a kink, this is the mean of the two sides. */
+double central_difference(const Differences *differences, int64_t index);
+
 /* Where the two sides disagree, as at a kink or a jump, gives the side that is nearer to `hint`; without a
  * hint, the gentler side. */
 Derivative derivative_at(const Differences *differences, int64_t index, double hint);

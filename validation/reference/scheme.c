@@ -85,11 +85,26 @@ bool scheme_reference(const Study *study, const SampledTrajectory *trajectory, i
     return level == 0 || (level <= 2 && study_size(study) <= SHOAL_MAX_STATES); /* the matrix is dense */
 }
 
-Scheme scheme_for_differences(const Scheme *reference)
+static Scheme tightened(const Scheme *reference)
 {
     Scheme scheme = *reference;
     scheme.atol_factor = fmax(1e-5, scheme.atol_factor * scheme.tightest_rtol / scheme.rtol);
     scheme.rtol = scheme.tightest_rtol;
+    return scheme;
+}
+
+/* With the tolerance of the differences, it would repeat their steps and their errors. */
+Scheme scheme_for_cvodes(const Scheme *reference)
+{
+    Scheme scheme = tightened(reference);
+    scheme.rtol *= 2;
+    scheme.atol_factor *= 2;
+    return scheme;
+}
+
+Scheme scheme_for_differences(const Scheme *reference)
+{
+    Scheme scheme = tightened(reference);
     scheme.max_work *= 2;
     /* Where the slope jumps, Adams' method errs by up to a million times its estimate. */
     if (scheme.stepping == STEP_ADAMS) {

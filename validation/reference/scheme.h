@@ -56,6 +56,9 @@ Scheme scheme_amplification(const Study *study, const SampledTrajectory *traject
 /* A reference as tight as its method allows, since differences magnify its error. */
 Scheme scheme_for_differences(const Scheme *reference);
 
+/* Nearly as tight, with the reference's own method. */
+Scheme scheme_for_cvodes(const Scheme *reference);
+
 /* The mean step of the run. */
 double scheme_run_step(const Study *study, const SampledTrajectory *trajectory);
 

@@ -139,15 +139,19 @@ static bool save_passed(Driver *driver)
     return true;
 }
 
-/* Their times are no round numbers, at which models like to jump. */
-static void pass_checkpoints(Driver *driver)
+/* These are no round numbers, at which models like to jump. */
+double checkpoint_time(const SampledTrajectory *trajectory, int64_t number)
 {
-    const SampledTrajectory *trajectory = driver->trajectory;
     const double length =
         trajectory->t_end > 0 ? fmin(trajectory->t_end, trajectory->span) : trajectory->span;
+    return length * ((double)number + M_SQRT1_2) / CHECKPOINTS;
+}
+
+static void pass_checkpoints(Driver *driver)
+{
     for (; driver->solution->checkpoints && driver->next_checkpoint < CHECKPOINTS;
          driver->next_checkpoint++) {
-        const double t = length * ((double)driver->next_checkpoint + M_SQRT1_2) / CHECKPOINTS;
+        const double t = checkpoint_time(driver->trajectory, driver->next_checkpoint);
         double *components =
             driver->solution->checkpoints + driver->next_checkpoint * driver->study->components;
         if (t > driver->t)

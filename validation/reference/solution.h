@@ -31,6 +31,8 @@ typedef struct Solution {
 /* False on an error of the machine or the library. */
 bool solve(Study *study, const SampledTrajectory *trajectory, const Scheme *scheme, Solution *solution);
 
+double checkpoint_time(const SampledTrajectory *trajectory, int64_t number);
+
 static inline bool has_value(const Solution *solution, int64_t index)
 {
     return solution->ending == FINISHED || !isnan(solution->values[index]);
