@@ -1,4 +1,5 @@
 /* Lines an agent table's rows up with a network's agents. */
+#include "base/util.h"
 #include "io/read/ids.h"
 #include "io/read/roles.h"
 
@@ -116,6 +117,75 @@ static shoal_code try_id_columns(const Table *table, Roster *roster, const Colum
     return first ? line_up(table, first, roster) : SHOAL_OK;
 }
 
+/* The cell's number, or the one that ends it, as in "Bus 3". */
+static bool number_in(Cell cell, int64_t *value)
+{
+    Reading reading;
+    if (cell_number(cell, &reading))
+        return cell_whole(cell, value);
+    int first = cell.length;
+    while (first > 0 && cell.text[first - 1] >= '0' && cell.text[first - 1] <= '9')
+        first--;
+    return cell_whole((Cell){.text = cell.text + first, .length = cell.length - first}, value);
+}
+
+typedef enum Numbering { BY_ID, FROM_ZERO, FROM_ONE, NUMBERINGS } Numbering;
+
+typedef struct Match {
+    int64_t agents;    /* that some row names */
+    bool out_of_order; /* some agent is named, but not by its own row */
+    bool repeats;
+} Match;
+
+static shoal_code match_agents(const Table *table, const Column *column, Numbering numbering, Roster *roster,
+                               Match *match)
+{
+    const int64_t agents = roster->network->agents;
+    memset(roster->rows, 0, (size_t)agents * sizeof *roster->rows);
+    *match = (Match){0};
+    for (int64_t row = 0; row < table->rows; row++) {
+        int64_t value = 0;
+        int32_t number = 0;
+        if (!number_in(column->cells[row], &value))
+            continue;
+        if (numbering == BY_ID)
+            TRY(ids_add_whole(&roster->ids, value, &number));
+        const int64_t agent = numbering == BY_ID ? number : value - (numbering == FROM_ONE);
+        if (agent < 0 || agent >= agents)
+            continue;
+        match->repeats |= roster->rows[agent] != 0;
+        match->agents += roster->rows[agent] == 0;
+        if (roster->rows[agent] != agent + 1)
+            roster->rows[agent] = row + 1;
+    }
+    for (int64_t agent = 0; agent < agents; agent++)
+        match->out_of_order |= roster->rows[agent] && roster->rows[agent] != agent + 1;
+    return SHOAL_OK;
+}
+
+/* Ids with a slip, or counted from another start, show that the rows are not in the agents' order. Random
+ * draws from N ids hit less than two thirds of them. */
+static shoal_code refuse_near_ids(const Table *table, const Column *column, Roster *roster)
+{
+    const int64_t agents = roster->network->agents;
+    Match best = {0};
+    for (Numbering numbering = BY_ID; numbering < NUMBERINGS; numbering++) {
+        Match match;
+        TRY(match_agents(table, column, numbering, roster, &match));
+        if (match.agents > best.agents || (match.agents == best.agents && !match.out_of_order))
+            best = match;
+    }
+    const bool near =
+        5 * best.agents >= 4 * agents || (best.agents >= max_i64(agents - 1, 2) && !best.repeats);
+    if (near && best.out_of_order)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "column %d nearly holds the agents' ids, which are '%s' to '%s', and in another order; "
+                    "give those ids in a column 'id'",
+                    (int)(column - table->columns) + 1, cell_show(cell_of(ids_text(&roster->ids, 0))).text,
+                    cell_show(cell_of(ids_text(&roster->ids, agents - 1))).text);
+    return SHOAL_OK;
+}
+
 /* Any column may hold the agents' names. One that holds their numbers out of order may as well be a rank. */
 static shoal_code try_other_columns(const Table *table, Roster *roster, const Column **id)
 {
@@ -136,6 +206,9 @@ static shoal_code try_other_columns(const Table *table, Roster *roster, const Co
     if (roster->named)
         return FAIL(SHOAL_ERROR_INPUT,
                     "the network's agents have names, so the table needs them in a column 'id'");
+    for (const Column *column = table->columns; column < table->columns + table->column_count; column++)
+        if (column->use == USE_TEXT && table->rows == roster->network->agents)
+            TRY(refuse_near_ids(table, column, roster));
     return SHOAL_OK;
 }
 

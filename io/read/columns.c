@@ -137,6 +137,8 @@ static const char *nearest_name(const Table *table, const Vocabulary *vocabulary
     Nearest nearest = {.wanted = wanted.text};
     for (int64_t i = 0; i < vocabulary->count; i++) {
         const char *name = vocabulary->names[i];
+        if (name == vocabulary->refused)
+            continue;
         if (is_other_spelling(heading, name) && (strchr(name, '[') || !column_named(table, name))) {
             *likely = true;
             return name;

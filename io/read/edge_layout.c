@@ -39,45 +39,20 @@ static char find_separator(Scanner start, Row *row)
     return best;
 }
 
-static int column_called(const Row *row, const char *words)
+static bool has_weight_heading(const Row *row)
 {
     for (int i = 0; i < row->count; i++)
-        if (cell_is_one_of(row->cells[i], words))
-            return i;
-    return -1;
-}
-
-static const char source_words[] =
-    "source src from fromnodeid fromnode fromid sourceid sourcenode node1 nodea "
-    "agent1 vertex1 id1 origin sender";
-static const char target_words[] = "target dst dest to tonodeid tonode toid targetid targetnode node2 nodeb "
-                                   "agent2 vertex2 id2 destination receiver";
-
-static bool take_known_header(const Row *row, EdgeLayout *layout)
-{
-    const int source = column_called(row, source_words), target = column_called(row, target_words);
-    if (source < 0 || target < 0)
-        return false;
-    layout->ends[0] = source;
-    layout->ends[1] = target;
-    layout->named_ends = true;
-    return true;
-}
-
-/* The ends are the first two columns that are not plainly something else. */
-static void take_other_header(const Row *row, EdgeLayout *layout)
-{
-    int ends[2], found = 0;
-    for (int i = 0; i < row->count && found < 2; i++)
-        if (row->cells[i].length &&
-            !cell_is_one_of(row->cells[i], "id index edge edgeid link unnamed0 weight type time"))
-            ends[found++] = i;
-    if (found == 2)
-        memcpy(layout->ends, ends, sizeof ends);
+        if (cell_is_one_of(row->cells[i], "weight"))
+            return true;
+    return false;
 }
 
 static void start_below(Scanner after, const Row *header, EdgeLayout *layout)
 {
+    const EndsFound found = edge_ends_find(header);
+    memcpy(layout->ends, found.ends, sizeof found.ends);
+    layout->evidence = found.evidence;
+    layout->rivalled = found.rivalled;
     layout->body = after;
     layout->headings = header->width;
     layout->has_header = true;
@@ -126,7 +101,8 @@ static void find_commented_header(Scanner scanner, Row *row, EdgeLayout *layout)
     last.at += scan_comment(&last);
     for (const char *separator = SEPARATORS; *separator && !layout->has_header; separator++) {
         scan_peek(last, *separator, row);
-        if (row->count == width && take_known_header(row, layout)) {
+        const EndsFound found = edge_ends_find(row);
+        if (row->count == width && (found.evidence >= ENDS_DESCRIBED || found.of_agents)) {
             Scanner body = last;
             scan_skip_line(&body);
             start_below(body, row, layout);
@@ -152,18 +128,20 @@ static shoal_code refuse_numbering(Scanner scanner, Row *row)
     return SHOAL_OK;
 }
 
+/* Only the plainest headings are looked for below lines that are as wide as they. */
 static bool find_known_header(Scanner scanner, Row *row, EdgeLayout *layout)
 {
+    int widest = 0;
     for (int i = 0; i < SAMPLED_ROWS && scan_data(&scanner, row) && !(is_whole(row, 0) && is_whole(row, 1));
          i++) {
-        const bool known = take_known_header(row, layout);
-        if (known || (i == 0 && row->count > 2 && !row_has_numbers(row) &&
-                      column_called(row, "weight") >= 0 && edge_row_width(row) == row->count)) {
-            if (!known)
-                take_other_header(row, layout);
+        const EndsEvidence evidence = edge_ends_find(row).evidence;
+        const bool words = !row_has_numbers(row) && edge_row_width(row) == row->count;
+        if (evidence == ENDS_NAMED || (words && evidence == ENDS_DESCRIBED && row->count > widest) ||
+            (words && i == 0 && row->count > 2 && has_weight_heading(row))) {
             start_below(scanner, row, layout);
             return true;
         }
+        widest = row->count > widest ? row->count : widest;
     }
     return false;
 }
@@ -175,6 +153,23 @@ static bool mostly_whole(Scanner scanner, Row *row, const int ends[2])
         for (int end = 0; end < 2; end++)
             balance += is_number(row, ends[end]) ? 1 : -1;
     return balance > 0;
+}
+
+/* Quotes show that a word among numbers is meant, unless a line of such words may have been taken for a
+ * header. */
+static bool has_quoted_name(const EdgeLayout *layout, Row *row)
+{
+    Scanner scanner = layout->body;
+    if ((layout->has_header && layout->evidence < ENDS_DESCRIBED) ||
+        !memchr(scanner.at, '"', (size_t)(scanner.end - scanner.at)))
+        return false;
+    while (scan_data(&scanner, row))
+        for (int end = 0; end < 2; end++) {
+            const Cell id = row_cell(row, layout->ends[end]);
+            if (id.quoted && id.length > 0 && !is_whole(row, layout->ends[end]))
+                return true;
+        }
+    return false;
 }
 
 /* Lines of words above ids are titles, and the last may be a header. Above names, only the first line can be
@@ -198,7 +193,6 @@ static void find_other_header(Scanner scanner, Row *row, EdgeLayout *layout)
             return;
     }
     scan_data(&words, row);
-    take_other_header(row, layout);
     start_below(body, row, layout);
 }
 
@@ -229,11 +223,12 @@ shoal_code edge_layout_find(Edges *edges, Scanner scanner, EdgeLayout *layout)
         find_other_header(scanner, row, layout);
     if (!layout->has_header)
         find_commented_header(scanner, row, layout);
+    if (layout->rivalled)
+        return FAIL(SHOAL_ERROR_INPUT,
+                    "the agents could be in the columns '%s' and '%s', or in others; " NAME_THE_ENDS,
+                    cell_show(edge_heading(layout, layout->ends[0])).text,
+                    cell_show(edge_heading(layout, layout->ends[1])).text);
     TRY(layout->has_header ? skip_row_names(row, layout) : refuse_numbering(scanner, row));
-    layout->whole = mostly_whole(layout->body, row, layout->ends);
-    if (edges->reading.directed && (cell_is_one_of(edge_heading(layout, layout->ends[0]), target_words) ||
-                                    cell_is_one_of(edge_heading(layout, layout->ends[1]), source_words)))
-        return FAIL(SHOAL_ERROR_INPUT, "the links could go from column %d to %d, or back; " NAME_THE_ENDS,
-                    layout->ends[0] + 1, layout->ends[1] + 1);
-    return SHOAL_OK;
+    layout->whole = mostly_whole(layout->body, row, layout->ends) && !has_quoted_name(layout, row);
+    return edges->reading.directed ? edge_ends_check_direction(layout) : SHOAL_OK;
 }

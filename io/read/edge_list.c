@@ -9,8 +9,8 @@
 /* What shows a file to be something other than it seems. */
 typedef struct Survey {
     int64_t rows, first_line;
-    int first_width;
-    bool first_has_third_id, extra_columns;
+    int first_width, widest;
+    bool first_has_third_id, has_braces;
     int64_t first_ids[2];  /* the values, if they are whole */
     int64_t first_uses[2]; /* how often the first two agents appear */
     int64_t zeros[2];      /* rows with 0 on the diagonal, were the file a matrix without or with row names */
@@ -58,7 +58,8 @@ static shoal_code check_width(const Row *row, const EdgeLayout *layout, Survey *
     }
     if (!survey->wordy_line && row->count > 2 && is_wordy(row, layout))
         survey->wordy_line = row->line;
-    survey->extra_columns |= row->count > 2;
+    survey->widest = width > survey->widest ? width : survey->widest;
+    survey->has_braces |= width < row->count;
     const bool lists = layout->whole && !layout->has_header && (third_id || survey->first_has_third_id);
     const bool spaces = !layout->whole && layout->body.separator == ' ';
     if (width == survey->first_width || (!lists && !spaces))
@@ -92,7 +93,9 @@ static shoal_code read_end(Edges *edges, const EdgeLayout *layout, int column, i
         return FAIL_AT(row, column, "%s",
                        "a link needs two agents; list an isolated agent as a link to itself");
     if (layout->whole && !cell_whole(id, value))
-        return FAIL_AT(row, column, "an id must be a whole number from 0, as the others are, not '%s'",
+        return FAIL_AT(row, column,
+                       "an id must be a whole number from 0, as the others are, not '%s'; if the ids are "
+                       "names, put them in quotation marks, below the headings 'source' and 'target'",
                        cell_show(id).text);
     if (!layout->whole && is_fragment(id))
         return FAIL_AT(row, column,
@@ -141,7 +144,7 @@ static shoal_code refuse_lookalikes(const Edges *edges, const EdgeLayout *layout
     const int64_t agents = edges->ids.count;
     const int64_t alone = (survey->first_uses[0] == 1) + (survey->first_uses[1] == 1);
     const int64_t shift = survey->first_width - survey->rows;
-    if (!layout->named_ends && survey->rows >= 3 && (shift == 0 || shift == 1) &&
+    if (layout->evidence < ENDS_DESCRIBED && survey->rows >= 3 && (shift == 0 || shift == 1) &&
         (agents <= 2 || survey->zeros[shift] == survey->rows))
         return FAIL(SHOAL_ERROR_INPUT, LOOKS_LIKE_MATRIX);
     if (!layout->has_header && survey->rows >= 2 && survey->relations == survey->rows)
@@ -224,17 +227,40 @@ static void describe_ids(Edges *edges)
         network->labels = NULL;
 }
 
+static void describe_column(Edges *edges, const EdgeLayout *layout, const char *before, int column)
+{
+    const Cell heading = edge_heading(layout, column);
+    text_printf(&edges->remarks, "%s column %d", before, column + 1);
+    if (heading.length > 0)
+        text_printf(&edges->remarks, " ('%s')", cell_show(heading).text);
+}
+
+static void describe_ignored(Edges *edges, const EdgeLayout *layout, const Survey *survey)
+{
+    enum { MOST_REPORTED = 10 };
+    int ignored = 0;
+    for (int column = 0; column < survey->widest; column++)
+        if (column != layout->ends[0] && column != layout->ends[1] && column != layout->weights &&
+            ++ignored <= MOST_REPORTED)
+            describe_column(edges, layout, ignored == 1 ? "; ignored" : ",", column);
+    if (ignored > MOST_REPORTED)
+        text_printf(&edges->remarks, " and %d more", ignored - MOST_REPORTED);
+    if (survey->has_braces && layout->weights != WEIGHTS_IN_BRACES)
+        text_printf(&edges->remarks, "; ignored the attributes in braces");
+}
+
 static void describe_columns(Edges *edges, const EdgeLayout *layout, const Survey *survey)
 {
-    const int from = layout->ends[0] + 1, to = layout->ends[1] + 1;
-    if (edges->reading.directed)
-        text_printf(&edges->remarks, "; links go from column %d to column %d", from, to);
+    const bool directed = edges->reading.directed;
+    if (directed || layout->has_header || survey->widest > 2) {
+        describe_column(edges, layout, directed ? "; links go from" : "; links join", layout->ends[0]);
+        describe_column(edges, layout, directed ? " to" : " and", layout->ends[1]);
+    }
     if (layout->weights == WEIGHTS_IN_BRACES)
         text_printf(&edges->remarks, "; weights are the attribute 'weight'");
     else if (edges->has_weights)
-        text_printf(&edges->remarks, "; weights are in column %d", layout->weights + 1);
-    else if (survey->extra_columns)
-        text_printf(&edges->remarks, "; only columns %d and %d are read", from, to);
+        describe_column(edges, layout, "; weights are in", layout->weights);
+    describe_ignored(edges, layout, survey);
 }
 
 shoal_code edge_list_read(Edges *edges, Scanner scanner)
@@ -251,6 +277,7 @@ shoal_code edge_list_read(Edges *edges, Scanner scanner)
         TRY(read_link(edges, &layout, &survey));
     }
     TRY(refuse_lookalikes(edges, &layout, &survey));
+    TRY(edge_ends_check_guess(edges, &layout));
     if (!layout.whole && scanner.comments > layout.body.comments)
         TRY(check_comments(edges, &layout, &survey));
     if (edges->entries == 0)

@@ -49,19 +49,40 @@ shoal_code edges_make_rows(Edges *edges);
 
 enum { NO_WEIGHTS = -1, WEIGHTS_IN_BRACES = -2 };
 
+/* What a header says about the ends, from least to most. */
+typedef enum EndsEvidence {
+    ENDS_GUESSED,   /* nothing, so they are the first two columns that may be */
+    ENDS_PAIRED,    /* "bus0" and "bus1", which could also be names of agents */
+    ENDS_DESCRIBED, /* "from_bus" and "to_bus" */
+    ENDS_NAMED      /* "source" and "target" */
+} EndsEvidence;
+
+typedef struct EndsFound {
+    int ends[2];
+    EndsEvidence evidence;
+    bool rivalled;  /* other headings fit as well */
+    bool of_agents; /* both headings have a word such as "node" or "bus" */
+} EndsFound;
+EndsFound edge_ends_find(const Row *header);
+
 /* Where an edge list's links begin, and which columns hold their ends. */
 typedef struct EdgeLayout {
     Scanner body;
     int ends[2];
     bool has_header;
-    bool named_ends; /* the header says which columns they are */
-    int headings;    /* with R's column of row names */
-    bool whole;      /* the ids are whole numbers, not names */
-    Row header;      /* empty if there is none */
-    bool row_names;  /* the first column has no cell in the header */
-    int weights;     /* their column, or one of the two values above */
+    EndsEvidence evidence;
+    bool rivalled;
+    int headings;   /* with R's column of row names */
+    bool whole;     /* the ids are whole numbers, not names */
+    Row header;     /* empty if there is none */
+    bool row_names; /* the first column has no cell in the header */
+    int weights;    /* their column, or one of the two values above */
 } EdgeLayout;
 shoal_code edge_layout_find(Edges *edges, Scanner scanner, EdgeLayout *layout);
+
+/* Both refuse ends that were guessed: if a heading points the other way; if another column could be one. */
+shoal_code edge_ends_check_direction(const EdgeLayout *layout);
+shoal_code edge_ends_check_guess(Edges *edges, const EdgeLayout *layout);
 
 static inline Cell edge_heading(const EdgeLayout *layout, int column)
 {

@@ -9,7 +9,7 @@ enum { TIMES, VALUES };
 
 Vocabulary force_vocabulary(const ForceColumns *wanted, const char *names[FORCE_NAMES])
 {
-    Vocabulary vocabulary = {names, 0};
+    Vocabulary vocabulary = {.names = names, .count = 0};
     const char *const all[FORCE_NAMES] = {"t", "time", "value", wanted->param, wanted->time, wanted->value};
     int64_t number = 0;
     for (int i = 0; i < FORCE_NAMES; i++)

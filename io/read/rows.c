@@ -21,7 +21,7 @@ static shoal_code refuse_cell(const Table *table, int column, const Reading *rea
                            ? "; if this line is no row of values, begin it with #"
                            : "";
     if (cell.length == 0)
-        error_set("the value of %s is missing", name.text);
+        error_set("%s needs a number, but the cell is empty", name.text);
     else if (isinf(reading->value))
         error_set("'%s' is too large for %s", cell_show(cell).text, name.text);
     else

@@ -11,6 +11,7 @@
 typedef struct Vocabulary {
     const char **names;
     int64_t count;
+    const char *refused; /* one of them that is known only to be refused, and so never suggested; or NULL */
 } Vocabulary;
 
 /* Puts the names in the order that the other functions need. */

@@ -140,6 +140,7 @@ static shoal_code read_columns(shoal_solver *solver, Table *table, const char *p
         return FAIL_MEMORY();
     for (int64_t slot = 0; slot < vocabulary.count; slot++)
         vocabulary.names[slot] = settings_slot_label(settings, slot);
+    vocabulary.refused = agents ? vocabulary.names[vocabulary.count - 1] : NULL; /* t1 */
     vocabulary_sort(&vocabulary);
     if (!agents)
         TRY(give_names(settings, table));

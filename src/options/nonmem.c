@@ -333,7 +333,7 @@ static shoal_code claim_covariates(Records *records)
     Table *table = &records->table;
     Nonmem *nonmem = records->nonmem;
     const char *names[SHOAL_MAX_PARAMS];
-    Vocabulary vocabulary = {names, nonmem->params};
+    Vocabulary vocabulary = {.names = names, .count = nonmem->params};
     for (int64_t i = 0; i < nonmem->params; i++)
         names[i] = shoal_model_label(model, SHOAL_PARAM, i);
     vocabulary_sort(&vocabulary);

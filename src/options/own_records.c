@@ -83,7 +83,7 @@ static shoal_code check_headings(Records *records)
 {
     const bool actions = records->schedule || records->columns[ROLE_TARGET] >= 0;
     const char *names[ROLES];
-    Vocabulary vocabulary = {names, (actions ? ROLE_COUNT : ROLE_SIGMA) + 1};
+    Vocabulary vocabulary = {.names = names, .count = (actions ? ROLE_COUNT : ROLE_SIGMA) + 1};
     memcpy(names, ROLE_NAMES, sizeof names);
     vocabulary_sort(&vocabulary);
     TRY(table_refuse_slips(&records->table, &vocabulary));

@@ -75,7 +75,7 @@ shoal_code record_observation(Records *records, double time, int32_t component, 
 static bool is_called(const Column *column, Role role)
 {
     const char *name = ROLE_NAMES[role], *found = NULL;
-    return vocabulary_find(&(Vocabulary){&name, 1}, column->heading, &found) > 0;
+    return vocabulary_find(&(Vocabulary){.names = &name, .count = 1}, column->heading, &found) > 0;
 }
 
 static bool has_column(const Table *table, Role role)
@@ -106,7 +106,7 @@ shoal_code records_claim(Records *records, Role first, Role last)
 
 static Vocabulary record_vocabulary(const char *names[ROLES])
 {
-    Vocabulary vocabulary = {names, ROLES};
+    Vocabulary vocabulary = {.names = names, .count = ROLES};
     memcpy(names, ROLE_NAMES, sizeof ROLE_NAMES);
     vocabulary_sort(&vocabulary);
     return vocabulary;

@@ -14,7 +14,7 @@ static shoal_code read_in_role(Table *table, Role role)
 {
     const char *names[] = {"rho", "sigma", "Gain", "GAIN", "x", "q[0]", "q[1]", "t1"};
     static const char *const labels[] = {"ann", "bob", "cy"};
-    Vocabulary vocabulary = {names, sizeof names / sizeof *names};
+    Vocabulary vocabulary = {.names = names, .count = sizeof names / sizeof *names};
     vocabulary_sort(&vocabulary);
     static const char *const given[] = {"id", "rho", NULL};
     const bool forcing = role == FORCE || role == CHOSEN_FORCE;

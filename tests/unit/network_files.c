@@ -15,8 +15,9 @@ static const struct {
      "9"},
     {{"0 1\n1 0\n0 1\n0 2\n1 2\n2 2\n2 3\n", "merged: 2; self-loops dropped: 1"}, NULL},
     {{"0 1 {}\n0 2 {'w': 1, 'c': \"it's\"}\n1 2 {'w': 2, 'c': 1}\n2 3 {'w': 2, 'c': 1}\n",
-      "only columns 1 and 2"},
+      "ignored the attributes in braces"},
      NULL},
+    {{"0 1 7 8\n0 2 7 8\n1 2 7 8\n2 3 7 8\n", "ignored column 3, column 4"}, NULL},
     {{"0 1 0,5\n0 2 0,5\n1 2 1,5\n2 3 2\n", NULL}, NULL},
     {{"0.0e+00 1.0e+00\n0.0 2.0\n01 2\n2 3\n", NULL}, NULL},
     {{"\ufeffSource;Target;Weight\n0;1;0,5\n0;2;1\n;;\n1;2;1\n2;3;1\n", "links begin at line 2"}, NULL},
@@ -24,7 +25,9 @@ static const struct {
     {{",u,v\n0,0,1\n1,0,2\n2,1,2\n3,2,3\n", NULL}, NULL},
     {{"My small network\n\ni,j\n0,1\n0,2\n1,2\n2,3\n", NULL}, NULL},
     {{"\"V1\" \"V2\"\n\"1\" 0 1\n\"2\" 0 2\n\"3\" 1 2\n\"4\" 2 3\n", NULL}, NULL},
-    {{"from to weight\n1 0 1 0.5\n2 0 2 0.5\n3 1 2 0.5\n4 2 3 0.5\n", "columns 2 and 3"}, NULL},
+    {{"from to weight\n1 0 1 0.5\n2 0 2 0.5\n3 1 2 0.5\n4 2 3 0.5\n",
+      "links join column 2 ('from') and column 3 ('to'); ignored column 1, column 4 ('weight')"},
+     NULL},
     {{"from to\n3 a b\n5 a c\n8 b c\n9 c d\n", NULL}, "a"},
     {{"\"from\" \"to\"\n\"c\" \"d\" 0.5\n\"a\" \"b\" 1\n\"b\" \"c\" 1\n\"a\" \"c\" 1\n", NULL}, "a"},
     {{"# weight source target\n5,0,1\n6,0,2\n7,1,2\n8,2,3\n", NULL}, NULL},
@@ -67,6 +70,8 @@ static const Sample faults[] = {
     {"1 1\n", "no link"},
     {"0 1\n1 2\n3\n", "line 3, column 2: a link needs two agents"},
     {"0 1\n1 2\n2 x\n", "line 3, column 2: an id must be a whole number"},
+    {"source,target\n1,2\n2,4a\n", "put them in quotation marks"},
+    {"\"4a\",\"4b\"\n1,2\n2,3\n3,\"4a\"\n", "below the headings"},
     {"0 x\n1 2\n2 3\n", "line 1, column 2"},
     {"0 1\n1 -2\n", "not '-2'"},
     {"0 1\n1 2.5\n", "not '2.5'"},
@@ -174,6 +179,16 @@ TEST(agent_tables_line_up_or_are_refused)
         {FROM_ONE, {"id,x\n1,10\n3,30\n", "agent '2' of the network has no row"}, SHOAL_ERROR_INPUT},
         {FROM_ONE, {"x\n10\n20\n", "2 rows, but the network has 3"}, SHOAL_ERROR_INPUT},
         {FROM_ONE, {"rank,x\n3,10\n1,20\n2,30\n", "could hold the agents' ids"}, SHOAL_ERROR_INPUT},
+        {FROM_ONE, {",x\n2,30\n0,10\n1,20\n", "column 1 nearly holds"}, SHOAL_ERROR_INPUT},
+        {FROM_ONE, {"bus,x\n3,30\n1,10\n4,20\n", "which are '1' to '3'"}, SHOAL_ERROR_INPUT},
+        {FROM_ONE, {"x,name\n30,Bus 3\n10,Bus 1\n20,Bus 2\n", "column 2 nearly holds"}, SHOAL_ERROR_INPUT},
+        {"5 7\n7 9\n", {",x\n2,30\n0,10\n1,20\n", "nearly holds"}, SHOAL_ERROR_INPUT},
+        {"5 7\n7 9\n", {"bus,x\n9,30\n5,10\n77,20\n", "nearly holds"}, SHOAL_ERROR_INPUT},
+        {FROM_ONE, {"bus,x\n1,10\n2,20\n4,30\n", "in order"}, SHOAL_OK},
+        {FROM_ONE, {"bus,x\nBus 1,10\nBus 2,20\nBus 3,30\n", "in order"}, SHOAL_OK},
+        {FROM_ONE, {"group,x\n2,10\n1,20\n1,30\n", "in order"}, SHOAL_OK},
+        {FROM_ONE, {"load,x\n0.3,10\n0.1,20\n0.2,30\n", "in order"}, SHOAL_OK},
+        {FROM_ONE, {",bus,x\n2,1,10\n0,2,20\n1,3,30\n", "column 2 says"}, SHOAL_OK},
         {NAMED, {"x\n10\n20\n30\n", "agents have names"}, SHOAL_ERROR_INPUT},
     };
     for (int i = 0; i < COUNT(cases); i++) {
@@ -183,6 +198,14 @@ TEST(agent_tables_line_up_or_are_refused)
     renew_solver();
     assert_fails(load_agent_table(solver, text_file("id,x\n1,1\n0,2\n")), SHOAL_ERROR_USAGE,
                  "give the network before");
+}
+
+TEST(an_agent_table_is_never_told_of_t1)
+{
+    assert_ok(load_both(FROM_ONE, "tt,x\nu,10\nv,20\nw,30\n"));
+    const char *notices = shoal_solver_take_notices(solver);
+    assert_non_null(strstr(notices, "ignored column 'tt'"));
+    assert_null(strstr(notices, "'t1'"));
 }
 
 int main(void) { return test_run(open_model, close_model); }

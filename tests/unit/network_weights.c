@@ -98,6 +98,71 @@ TEST(variations_of_one_edge_list_are_one_network)
     check_cases(cases, COUNT(cases), false);
 }
 
+#define LINES "\n1,1,2,5\n2,1,3,7\n3,2,4,7\n4,3,4,1\n"
+#define TRIPS "\n50,1,2\n70,1,3\n70,2,4\n10,3,4\n"
+#define BACK "\n2,1,5\n3,1,7\n4,2,7\n4,3,1\n"
+#define FORTH "\n1,2,5\n1,3,7\n2,4,7\n3,4,1\n"
+#define DATED "\n1,2,1990,1995\n1,3,1991,1995\n2,4,1990,1999\n3,4,1992,1993\n"
+#define GRID "1>2:5 1>3:7 2>4:7 3>4:1"
+#define BARE "1>2 1>3 2>4 3>4"
+
+TEST(the_words_of_headings_give_the_ends)
+{
+    static const Case cases[] = {
+        {ARROWS, "line,from_bus,to_bus,weight" LINES, GRID},
+        {ARROWS, "line,FROMBUS,TOBUS,weight" LINES, GRID},
+        {ARROWS, "line,busFrom,busTo,weight" LINES, GRID},
+        {ARROWS, "name,bus0,bus1,weight" LINES, GRID},
+        {ARROWS, "# name bus0 bus1 weight" LINES, GRID},
+        {ARROWS, "year,origin_id,dest_id,weight" LINES, GRID},
+        {ARROWS, "ride,start_station,end_station,weight" LINES, GRID},
+        {ARROWS, "line,origin_zone,destination,weight" LINES, GRID},
+        {ARROWS, "source,from,to,weight" LINES, GRID},
+        {ARROWS, "id,home,work,weight" LINES, GRID},
+        {ARROWS, "trips,from_zone,to_zone" TRIPS, "1>2:50 1>3:70 2>4:70 3>4:10"},
+        {ARROWS, "to_bus,from_bus,b" BACK, GRID},
+        {ARROWS, "To City,From City,Passengers" BACK, GRID},
+        {ARROWS, "destination_city,origin_city,trips" BACK, GRID},
+        {ARROWS, "dest,orig,n" BACK, GRID},
+        {DIRECTED, "Flights\nTo City,From City\nb,a\nd,c\n", "a>b c>d"},
+        /* The first two columns stay the ends where nothing speaks against them. */
+        {ARROWS, "home,work,commuters" FORTH, GRID},
+        {ARROWS, "V1,V2,V3" FORTH, GRID},
+        {DIRECTED, "home,work,from_year,to_year" DATED, BARE},
+        {DIRECTED, "home,work,start,end" DATED, BARE},
+        {DIRECTED, "home,work,rate1,rate2" DATED, BARE},
+        {DIRECTED, "from_bus,to_bus,from_kv,to_kv" DATED, BARE},
+        {DIRECTED, "child,parent,order\n1,0,1\n2,0,2\n3,1,1\n4,1,2\n", "1>0 2>0 3>1 4>1"},
+        {DIRECTED, "bus0 bus1\nbus1 bus2\n", "bus0>bus1 bus1>bus2"},
+    };
+    check_cases(cases, COUNT(cases), false);
+}
+
+TEST(headings_that_leave_the_ends_in_doubt_are_refused)
+{
+    static const Case cases[] = {
+        {ARROWS, "line,home,work,weight" LINES, "which two of 'line', 'home' and 'work'"},
+        {0, "commuters,home,work" TRIPS, "which two of"},
+        {0, "road,home,work,weight\nA1,x,y,1\nA2,y,z,1\nA3,z,x,1\n", "which two of"},
+        {0, "id,knows,met\n1,2,90\n1,3,91\n2,3,90\n3,1,95\n", "which two of 'knows', 'met' and 'id'"},
+        {0, "from_state,from_county,to_state,to_county" LINES, "or in others"},
+        {0, "node,neighbour1,neighbour2" FORTH, "or in others"},
+        {ARROWS, "to_bus,feeder,weight" BACK, "or back"},
+    };
+    check_cases(cases, COUNT(cases), true);
+}
+
+TEST(quotes_make_names_of_labels_that_mix_numbers_and_words)
+{
+    static const Case cases[] = {
+        {DIRECTED, "source,target\n\"1\",\"2\"\n\"2\",\"4a\"\n", "1>2 2>4a"},
+        {DIRECTED, "source,target\n\"1.0\",\"3.2\"\n\"3.2\",\"1\"\n", "1.0>3.2 3.2>1"},
+        {ARROWS, "1 2 5\n2 10 6\n10 \"4a\" 7\n", "1>2:5 10>4a:7 2>10:6"},
+        {DIRECTED, "source,target\n\"10\",\"2\"\n\"2\",\"10\"\n", "2>10 10>2"},
+    };
+    check_cases(cases, COUNT(cases), false);
+}
+
 TEST(variations_of_one_matrix_are_one_network)
 {
     static const Case cases[] = {

@@ -128,7 +128,7 @@ static const Sample faults[] = {
     {"rho,sigma\nNaN,NaN\n1,2\n", "line 2, column 1: rho needs a number"},
     {"rho,sigma\n1,2\n#N/A,3\n", "line 3, column 1: rho needs a number, not '#N/A'"},
     {"rho,sigma\n1,2\n#DIV/0!,3\n", "line 3, column 1"},
-    {"rho,sigma\n1,\n", "line 2, column 2: the value of sigma is missing"},
+    {"rho,sigma\n1,\n", "line 2, column 2: sigma needs a number, but the cell is empty"},
     {"rho,sigma\n1,2\n3\n", "line 3, column 2: the row ends after 1 of 2"},
     {"rho sigma id\n1 2 a\n3 b \n", "line 3, column 3"},
     {"rho,sigma\n1,5,2,5\n", "line 2, column 4: the row has 4 values for 2 columns"},
