@@ -496,7 +496,8 @@ SHOAL_CHECKED shoal_code shoal_solver_run(shoal_solver *solver, const shoal_resu
 
 /* Takes the run on to the time `until`, within the span. The first call starts at T0, as does the first after
  * shoal_solver_set_time or a whole run. The bits are those of one run with stops at these times. Between
- * calls, only the states and the values of parameters may change.
+ * calls, only the states and the values of parameters may change. Until the run has reached its end, other
+ * setters fail and change nothing, but for those of the span, the progress callback and the results' memory.
  *
  * The results are shaped like those of the whole run, with NaN for what lies ahead. A trajectory that can go
  * on is SHOAL_PENDING, and state_end has its state after all that happens at `until`. They are valid until

@@ -291,7 +291,7 @@ static shoal_code continue_from(shoal_solver *solver, shoal_archive *archive)
 
 shoal_code shoal_solver_set_continue(shoal_solver *solver, const char *path)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     shoal_archive *archive = NULL;
     TRY(shoal_archive_open(path, &archive));
     const shoal_code code = continue_from(solver, archive);

@@ -179,7 +179,7 @@ static shoal_code restore_all(shoal_archive *archive, shoal_solver *solver)
 shoal_code shoal_archive_restore(shoal_archive *archive, shoal_solver *solver)
 {
     TRY(check_archive(archive));
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     shoal_solver *fresh = NULL;
     TRY(shoal_solver_create(solver->settings.model, &fresh));
     options_fill(&fresh->settings, &solver->settings, is_machine_option);

@@ -105,8 +105,8 @@ class Settings:
 
     def unset(self, name: str | None) -> None:
         """None stands for the table."""
-        self.table_form = None
         check(lib.solver_unset(self.handle, encode(name)) if name else lib.solver_unset_table(self.handle))
+        self.table_form = None
 
     def read_table(self, table: object) -> Table:
         given = self._split_arrays(_tables.columns_of(table, "table"))
@@ -245,6 +245,9 @@ class _Call:
         check(lib.solver_set_force(self.handle, encode(name), force))
 
     def commit(self) -> Changes:
+        for option, text in self.texts:
+            if option.name == "time":  # ends a run in windows, which would refuse the rest
+                check(lib.solver_set_option(self.handle, b"time", encode(text)))
         for step in self.before:
             step()
         if self.texts:

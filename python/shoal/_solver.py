@@ -121,7 +121,8 @@ class Solver:
         """Takes the run on to the time `until`. Noise, step sizes and events carry on from the last call.
 
         The Dataset is shaped like that of the whole run, with NaN for what lies ahead. Between calls, only
-        values and states may change. Setting `time`, or a whole run, makes the next call start again.
+        parameters and states may change, and `set` refuses the rest. Setting `time`, or a whole run, makes
+        the next call start again.
         """
         with self._in_use:
             return self._dataset_maker().make(*self._into_memory(lib.solver_advance, float(until)))

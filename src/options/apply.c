@@ -5,6 +5,7 @@
 #include "options/text.h"
 #include "settings/setters.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -78,6 +79,11 @@ shoal_code shoal_solver_set_option(shoal_solver *solver, const char *name, const
     if (has_control_characters(value))
         return FAIL(SHOAL_ERROR_USAGE, "the value of %s%s holds a line break or another control character",
                     dashes(name), name);
+    if (option->traits.type == SHOAL_OPTION_FILE && settings_of(solver)->under_way) {
+        char action[64];
+        (void)snprintf(action, sizeof action, "--%s", name);
+        return check_change(solver, action);
+    }
     const shoal_code code = read_value(solver, option, value);
     /* The errors of a file already begin with its name. */
     if (code == SHOAL_ERROR_USAGE && option->traits.type != SHOAL_OPTION_FILE)
@@ -113,7 +119,7 @@ static shoal_code set_listed(shoal_solver *solver, const char *const *names, con
                              int64_t count, int64_t index)
 {
     OptionReader *read = option_named(names[index])->read;
-    if (read == load_schedule || read == load_observations) {
+    if ((read == load_schedule || read == load_observations) && !settings_of(solver)->under_way) {
         const int64_t schedule = last_read_by(load_schedule, names, count);
         const int64_t observe = last_read_by(load_observations, names, count);
         if (schedule >= 0 && observe >= 0 && values[schedule] && values[observe] &&
@@ -129,6 +135,10 @@ shoal_code shoal_solver_set_options(shoal_solver *solver, const char *const *nam
     TRY(check_solver(solver));
     if (count > 0 && (!names || !values))
         return FAIL(SHOAL_ERROR_USAGE, "the array of the options' names or values is NULL");
+    /* A new span ends a run in windows, which would refuse the other options. */
+    for (int64_t i = 0; i < count && settings_of(solver)->under_way; i++)
+        if (names[i] && !strcmp(names[i], "time"))
+            TRY(shoal_solver_set_option(solver, names[i], values[i]));
     for (int stage = STAGE_CONTINUE; stage <= STAGE_DEFAULT; stage++) {
         for (int64_t i = 0; i < count; i++) {
             const Option *option = NULL;

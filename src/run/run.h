@@ -21,7 +21,6 @@ typedef struct AdvanceState {
     double since, until, time; /* the latest one's ends, elapsed, and its absolute end */
     Doubles stops;             /* the latest one's */
     Doubles states;            /* the caller's, for the next one; empty if there are none */
-    uint64_t plan;             /* the value of solver->plans in the latest one */
     int64_t points;            /* of the ensemble */
 } AdvanceState;
 

@@ -34,8 +34,10 @@ static void forget_parents_pipeline(shoal_solver *solver)
     const pid_t process = getpid();
     if (solver->process != process)
         solver->pipeline = NULL;
-    if (solver->process != process && solver->windows.phase == BETWEEN_WINDOWS)
+    if (solver->process != process && solver->windows.phase == BETWEEN_WINDOWS) {
         solver->windows.phase = WINDOW_BROKEN_OFF;
+        solver->settings.under_way = false;
+    }
     solver->process = process;
 }
 

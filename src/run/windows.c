@@ -13,8 +13,6 @@
 #include <math.h>
 #include <string.h>
 
-#define START_AGAIN "shoal_solver_set_time starts again from T0"
-
 /* Each window allows one more attempt at a step, and kernels count those in 32 bits. */
 static const int64_t most_windows = 100000000;
 
@@ -54,6 +52,7 @@ void windows_give_way(shoal_solver *solver)
                    "the states from shoal_solver_set_states are for shoal_solver_advance, so this run "
                    "has dropped them");
     solver->last_run = next;
+    solver->settings.under_way = false;
     solver->windows.states.count = 0;
     forget_windows(&solver->windows);
 }
@@ -72,8 +71,7 @@ static shoal_code follow_settings(shoal_solver *solver)
                     "the child of a fork; " START_AGAIN);
     if (windows->phase == BETWEEN_WINDOWS && settings->reshaped)
         return FAIL(SHOAL_ERROR_USAGE,
-                    "only states and the values of parameters can change between windows, but "
-                    "another setting has; " START_AGAIN);
+                    "the run has reached its end, and its settings have changed since; " START_AGAIN);
     TRY(solver_plan(solver));
     const shoal_plan *view = &solver->plan.view;
     if (windows->phase == BETWEEN_WINDOWS && view->points != windows->points)
@@ -81,10 +79,6 @@ static shoal_code follow_settings(shoal_solver *solver)
                     "the ensemble must keep its size between windows: it had %" PRId64
                     " points, and now has %" PRId64,
                     windows->points, view->points);
-    if (windows->phase == BETWEEN_WINDOWS && view->sensitivity_count > 0 && solver->plans != windows->plan)
-        return FAIL(SHOAL_ERROR_USAGE,
-                    "with sensitivities no parameter can change between windows, since the "
-                    "derivatives are by one value for the whole run; " START_AGAIN);
     return SHOAL_OK;
 }
 
@@ -192,9 +186,8 @@ static shoal_code advance(shoal_solver *solver, double until, const shoal_result
     TRY(check_window(solver, end));
     TRY(frame_window(windows, &solver->plan, end));
     windows->phase = WINDOW_BROKEN_OFF;
-    windows->plan = solver->plans;
     windows->points = solver->plan.view.points;
-    solver->settings.reshaped = false;
+    solver->settings.reshaped = solver->settings.under_way = false;
     shoal_code code = pipeline_prepare(solver, RUN_ONE_WINDOW);
     if (code != SHOAL_OK && windows->count == 1) /* nothing has been lost */
         forget_windows(windows);
@@ -203,6 +196,7 @@ static shoal_code advance(shoal_solver *solver, double until, const shoal_result
     if (code != SHOAL_OK)
         return code;
     windows->phase = BETWEEN_WINDOWS;
+    solver->settings.under_way = windows->until < infinity();
     windows->states.count = 0;
     return SHOAL_OK;
 }

@@ -49,8 +49,22 @@ static bool has_table(const Settings *settings)
 /* Ids go with the table's last column, or they would keep its rows as points. */
 static void drop_lone_ids(shoal_solver *solver, bool had_table)
 {
-    if (had_table && !has_table(settings_of(solver)))
+    if (had_table && !has_table(settings_of(solver)) && settings_of(solver)->id_count > 0)
         settings_take_ids(solver, &(Text){0}, 0);
+}
+
+/* Before these slots leave the table. */
+static shoal_code check_ids_stay(const shoal_solver *solver, Slots slots)
+{
+    const Settings *settings = settings_of(solver);
+    if (settings->id_count == 0 || !has_table(settings))
+        return SHOAL_OK;
+    for (const Assignment *entry = settings->assignments;
+         entry < settings->assignments + settings->assignment_count; entry++)
+        if (entry->origin == ORIGIN_COLUMN &&
+            (entry->slot < slots.first || entry->slot >= slots.first + slots.count))
+            return SHOAL_OK;
+    return check_change(solver, "removing the last column of a table with ids");
 }
 
 static void take_out(Settings *settings, Assignment *entry)
@@ -75,6 +89,24 @@ static void place(Settings *settings, Assignment *old, Assignment fresh)
     settings->assignments[at] = fresh;
 }
 
+static shoal_code check_slots_change(const shoal_solver *solver, Slots slots)
+{
+    const Settings *settings = settings_of(solver);
+    if (slots.is_t1)
+        return check_change(solver, "changing t1");
+    if (settings->under_way && slots.first >= shoal_model_count(settings->model, SHOAL_PARAM))
+        return FAIL(SHOAL_ERROR_USAGE,
+                    "the initial value of '%s' cannot change between windows; shoal_solver_set_states gives "
+                    "the states to go on from, and " START_AGAIN,
+                    settings_slot_label(settings, slots.first));
+    if (settings->sensitivity_count > 0 && settings->under_way)
+        return FAIL(SHOAL_ERROR_USAGE,
+                    "with sensitivities '%s' cannot change between windows, since the derivatives are by one "
+                    "value for the whole run; " START_AGAIN,
+                    settings_slot_label(settings, slots.first));
+    return SHOAL_OK;
+}
+
 /* With `values`, there is one slot, and the entry gets `count` of them. */
 static shoal_code assign(shoal_solver *solver, Slots slots, Assignment entry, const double *values)
 {
@@ -82,6 +114,9 @@ static shoal_code assign(shoal_solver *solver, Slots slots, Assignment entry, co
     if (slots.is_t1 && for_agents)
         return FAIL(SHOAL_ERROR_USAGE,
                     "the agents of a network share one end time, so t1 cannot vary among them");
+    TRY(check_slots_change(solver, slots));
+    if (entry.origin != ORIGIN_COLUMN)
+        TRY(check_ids_stay(solver, slots));
     const int64_t listed = values ? entry.count : 0;
     const bool had_table = has_table(settings_of(solver));
     for (entry.slot = slots.first; entry.slot < slots.first + slots.count; entry.slot++) {
@@ -210,6 +245,8 @@ shoal_code shoal_solver_unset(shoal_solver *solver, const char *name)
     TRY(check_solver(solver));
     Slots slots = {0};
     TRY(find_slots(solver, name, true, &slots));
+    TRY(check_slots_change(solver, slots));
+    TRY(check_ids_stay(solver, slots));
     const bool had_table = has_table(settings_of(solver));
     for (int64_t slot = slots.first; slot < slots.first + slots.count; slot++) {
         Assignment *entry = settings_find_assignment(settings_of(solver), slot);
@@ -224,7 +261,7 @@ shoal_code shoal_solver_unset(shoal_solver *solver, const char *name)
 
 shoal_code shoal_solver_unset_table(shoal_solver *solver)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     while (has_table(settings_of(solver))) {
         doubles_free(&settings_of(solver)->assignments[0].list);
         take_out(settings_edit(solver), &settings_of(solver)->assignments[0]);

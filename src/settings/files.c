@@ -74,7 +74,7 @@ static shoal_code check_column_name(const shoal_solver *solver, const char *cons
 shoal_code shoal_solver_set_column_names(shoal_solver *solver, const char *const *names, int64_t count)
 {
     enum { MOST_COLUMNS = 4096 };
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of columns", count, 0, MOST_COLUMNS));
     if (count > 0 && !names)
         return FAIL(SHOAL_ERROR_USAGE, "the array of the columns' names is NULL");

@@ -64,7 +64,7 @@ static void put_tables_last(Settings *settings)
 
 shoal_code shoal_solver_set_force(shoal_solver *solver, const char *param, const shoal_force *force)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     Settings *settings = settings_of(solver);
     Span span = {0};
     TRY(find_element(solver, PARAMS, param, &span));

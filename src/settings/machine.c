@@ -31,7 +31,7 @@ shoal_code shoal_solver_set_threads(shoal_solver *solver, int threads)
 
 shoal_code shoal_solver_set_device(shoal_solver *solver, int index)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the device's index", index, 0, INT32_MAX));
     if (settings_of(solver)->backend == SHOAL_AUTO) /* naming a GPU rules out falling back to the CPU */
         settings_edit(solver)->backend = SHOAL_GPU;
@@ -46,7 +46,7 @@ shoal_code shoal_solver_set_batch(shoal_solver *solver, int64_t trajectories)
 
 shoal_code shoal_solver_set_shard(shoal_solver *solver, int64_t index, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of shards", count, 1, MAX_SHARDS));
     if (index < 0 || index >= count)
         return FAIL(SHOAL_ERROR_USAGE, "shards count from 0 to %" PRId64 ", so there is no shard %" PRId64,

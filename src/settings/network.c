@@ -89,7 +89,7 @@ static size_t bytes_unless_all(double usual, const double *values, int64_t count
 shoal_code shoal_solver_set_weighted_network(shoal_solver *solver, const shoal_network *network,
                                              const double *weights, const double *self_weights)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     const shoal_network none = {0};
     network = network && network->kind != SHOAL_NETWORK_NONE ? network : &none;
     TRY(check_network(network));
@@ -127,7 +127,7 @@ shoal_code shoal_solver_set_network(shoal_solver *solver, const shoal_network *n
 
 shoal_code shoal_solver_set_directed(shoal_solver *solver, bool on)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     Settings *settings = settings_of(solver);
     settings->direction_unused = on && (settings->direction_unused || !settings->directed);
     return STORE(solver, directed, on);

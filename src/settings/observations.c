@@ -97,7 +97,7 @@ static shoal_code fill(const shoal_solver *solver, Observations *observations, c
 shoal_code shoal_solver_set_observations(shoal_solver *solver, const shoal_observation *observations,
                                          int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of observations", count, 0, SHOAL_MAX_ROWS));
     if (count > 0 && !observations)
         return FAIL(SHOAL_ERROR_USAGE, "the array of observations is NULL");

@@ -17,7 +17,7 @@ const char *statistic_name(shoal_statistic statistic)
 
 shoal_code shoal_solver_set_record(shoal_solver *solver, const char *event, int64_t count, int64_t skip)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     Span span = {0};
     TRY(find_name(solver, EVENTS, event, &span));
     TRY(check_range("the number of records", count, 0, SHOAL_MAX_TIMES));
@@ -32,7 +32,7 @@ shoal_code shoal_solver_set_record(shoal_solver *solver, const char *event, int6
 
 shoal_code shoal_solver_set_stop_after(shoal_solver *solver, const char *event, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     Span span = {0};
     TRY(find_name(solver, EVENTS, event, &span));
     TRY(check_range("the number of events", count, 0, SHOAL_MAX_STEPS));
@@ -111,7 +111,7 @@ static shoal_code set_figure_summary(shoal_solver *solver, Span span, shoal_stat
 
 shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsigned statistics)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     if (statistics & ~(unsigned)SUMMARY_STATISTICS)
         return FAIL(SHOAL_ERROR_USAGE,
                     "a summary over time is one of min, max, mean, std, integral, argmin and argmax");
@@ -126,7 +126,7 @@ shoal_code shoal_solver_set_summary(shoal_solver *solver, const char *name, unsi
 
 shoal_code shoal_solver_set_population(shoal_solver *solver, const char *name, unsigned statistics)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     if (statistics & ~(unsigned)POPULATION_STATISTICS)
         return FAIL(SHOAL_ERROR_USAGE, "a population figure is one of gini, mean, std, min, max and sum");
     Settings *settings = settings_of(solver);
@@ -159,7 +159,7 @@ static shoal_code check_histogram(const char *name, double low, double high, int
 shoal_code shoal_solver_set_histogram(shoal_solver *solver, const char *name, double low, double high,
                                       int64_t bins)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_histogram(name, low, high, bins));
     Binning *list = settings_of(solver)->histograms;
     int64_t at = 0, *count = &settings_of(solver)->histogram_count;

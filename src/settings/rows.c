@@ -132,7 +132,7 @@ void settings_take_ids(shoal_solver *solver, Text *ids, int64_t count)
 
 shoal_code shoal_solver_set_ids(shoal_solver *solver, const char *const *ids, int64_t rows)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of ids", rows, 0, SHOAL_MAX_POINTS));
     for (int64_t i = 0; i < rows; i++)
         if (!ids || !ids[i])

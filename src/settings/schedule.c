@@ -267,7 +267,7 @@ static shoal_code fill(const shoal_solver *solver, Schedule *schedule, const sho
 
 shoal_code shoal_solver_set_schedule(shoal_solver *solver, const shoal_action *actions, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of actions", count, 0, SHOAL_MAX_ROWS));
     if (count > 0 && !actions)
         return FAIL(SHOAL_ERROR_USAGE, "the array of actions is NULL");

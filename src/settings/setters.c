@@ -16,6 +16,18 @@ shoal_code check_solver(const shoal_solver *solver)
     return SHOAL_OK;
 }
 
+shoal_code check_change(const shoal_solver *solver, const char *action)
+{
+    TRY(check_solver(solver));
+    if (settings_of(solver)->under_way)
+        return FAIL(
+            SHOAL_ERROR_USAGE,
+            "%s is refused between windows, where only states and the values of parameters can change; "
+            "the run can go on as it was, or " START_AGAIN,
+            action);
+    return SHOAL_OK;
+}
+
 shoal_code doubles_reserve(Doubles *list, int64_t count)
 {
     if (count <= list->capacity)

@@ -18,8 +18,14 @@ enum {
 static inline Settings *settings_of(const shoal_solver *solver) { return (Settings *)solver; }
 
 /* Refuses NULL, and a solver that is running: the caller is then one of its callbacks. Every public function
- * that changes or runs a solver begins with this, unless it only STOREs. */
+ * that changes or runs a solver begins with this or check_change, unless it only STOREs. */
 shoal_code check_solver(const shoal_solver *solver);
+
+/* The same, for a setting that must stay as it is between windows. `action` is what is refused: a public
+ * function's name, or words such as "reading a table". */
+shoal_code check_change(const shoal_solver *solver, const char *action);
+#define CHECK_CHANGE(solver) check_change(solver, __func__)
+#define START_AGAIN "shoal_solver_set_time starts again from T0"
 
 /* The settings, for a change that can no longer fail. The next run makes a new plan. */
 static inline Settings *settings_edit(shoal_solver *solver)
@@ -33,7 +39,8 @@ static inline Settings *settings_edit(shoal_solver *solver)
  */
 static inline Settings *settings_edit_slot(shoal_solver *solver, int64_t slot)
 {
-    if (slot >= shoal_model_count(settings_of(solver)->model, SHOAL_PARAM))
+    if (slot >= shoal_model_count(settings_of(solver)->model, SHOAL_PARAM) ||
+        settings_of(solver)->sensitivity_count > 0)
         return settings_edit(solver);
     settings_of(solver)->planned = false;
     return settings_of(solver);
@@ -41,7 +48,7 @@ static inline Settings *settings_edit_slot(shoal_solver *solver, int64_t slot)
 
 /* Checks the solver, assigns a member of its settings, and records that the caller has set it. */
 #define STORE(solver, member, value)                                                                         \
-    (check_solver(solver) != SHOAL_OK                                                                        \
+    (CHECK_CHANGE(solver) != SHOAL_OK                                                                        \
          ? SHOAL_ERROR_USAGE                                                                                 \
          : (settings_edit(solver)->member = (value),                                                         \
             settings_mark_set(settings_of(solver), offsetof(Settings, member))))

@@ -88,6 +88,7 @@ typedef struct Settings {
     bool planned;   /* the solver's plan is up to date; every setter clears this */
     bool restarted; /* since a window was last begun, the span has been set */
     bool reshaped;  /* likewise, something other than the values of parameters */
+    bool under_way; /* shoal_solver_advance has stopped short of the end, and can go on */
     bool running;   /* between solver_enter and solver_leave */
     Text files;     /* those that were read; see files.h */
 

@@ -12,6 +12,7 @@ shoal_code shoal_solver_set_time(shoal_solver *solver, double t0, double t1)
     TRY(check_finite("the length of the span", t1 - t0));
     Settings *settings = settings_edit(solver);
     settings->has_time = settings->restarted = true;
+    settings->under_way = false;
     settings->t0 = t0;
     settings->t1 = t1;
     return SHOAL_OK;
@@ -56,7 +57,7 @@ shoal_code shoal_solver_set_tolerances(shoal_solver *solver, double rtol, double
 
 shoal_code shoal_solver_set_state_atol(shoal_solver *solver, const char *state, double atol)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     Span span = {0};
     TRY(find_name(solver, STATES, state, &span));
     TRY(check_not_negative("atol", atol));
@@ -128,7 +129,7 @@ static shoal_code set_times(Doubles *list, const char *what, const double *times
 
 shoal_code shoal_solver_set_stops(shoal_solver *solver, const double *times, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(set_times(&settings_of(solver)->stops, "stops", times, count));
     settings_of(solver)->planned = false;
     return SHOAL_OK;
@@ -136,7 +137,7 @@ shoal_code shoal_solver_set_stops(shoal_solver *solver, const double *times, int
 
 shoal_code shoal_solver_set_save_count(shoal_solver *solver, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_range("the number of save times", count, 1, SHOAL_MAX_TIMES));
     Settings *settings = settings_edit(solver);
     settings->save_rule = count > 1 ? SAVE_COUNT : SAVE_END;
@@ -146,7 +147,7 @@ shoal_code shoal_solver_set_save_count(shoal_solver *solver, int64_t count)
 
 shoal_code shoal_solver_set_save_every(shoal_solver *solver, double interval)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(check_positive("the interval between saves", interval));
     Settings *settings = settings_edit(solver);
     settings->save_rule = SAVE_EVERY;
@@ -156,7 +157,7 @@ shoal_code shoal_solver_set_save_every(shoal_solver *solver, double interval)
 
 shoal_code shoal_solver_set_save_times(shoal_solver *solver, const double *times, int64_t count)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     TRY(set_times(&settings_of(solver)->save_times, "save times", times, count));
     settings_edit(solver)->save_rule = count > 0 ? SAVE_TIMES : SAVE_END;
     return SHOAL_OK;
@@ -164,7 +165,7 @@ shoal_code shoal_solver_set_save_times(shoal_solver *solver, const double *times
 
 shoal_code shoal_solver_set_nonnegative(shoal_solver *solver, const char *names)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     const bool all = names && strcmp(names, "all") == 0;
     NameList named = {0};
     TRY(find_names(solver, STATES, all ? NULL : names, &named));
@@ -175,7 +176,7 @@ shoal_code shoal_solver_set_nonnegative(shoal_solver *solver, const char *names)
 
 shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     const KeepRule rule = !names ? KEEP_ALL : strcmp(names, "none") ? KEEP_NAMED : KEEP_NONE;
     NameList kept = {0};
     TRY(find_names(solver, STATES | OBSERVABLES, rule == KEEP_NAMED ? names : NULL, &kept));
@@ -188,7 +189,7 @@ shoal_code shoal_solver_set_keep(shoal_solver *solver, const char *names)
 
 shoal_code shoal_solver_set_sensitivity(shoal_solver *solver, const char *names)
 {
-    TRY(check_solver(solver));
+    TRY(CHECK_CHANGE(solver));
     NameList named = {0};
     TRY(find_names(solver, PARAMS | STATES, names, &named));
     TRY(check_range("the number of sensitivities", named.count, 0, SHOAL_MAX_SENSITIVITIES));

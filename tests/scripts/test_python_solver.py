@@ -85,6 +85,11 @@ def test_states_and_values_change_between_windows():
     solver.set(table={"rate": [4, 3, 2, 1]})
     second = solver.advance(2).state_end
     assert abs(second * (1 + second.repeat) / [0.4 * np.exp(-5), 1, 2, 3] - 1).max() < 1e-4
-    with pytest.raises(shoal.UsageError):
-        solver.set(method="rk4", dt=0.1)
-        solver.advance(3)
+    for change in {"method": "rk4", "dt": 0.1}, {"table": {"rate": [1, 2]}}, {"stats": True}:
+        with pytest.raises(shoal.UsageError, match="between windows"):
+            solver.set(**change)
+    solver.set(table={"rate": [4, 3, 2, 1]})
+    third = solver.advance(2.5).state_end
+    assert third.shape == second.shape and (third != second).any()
+    solver.set(table={"rate": [1, 2]}, stats=True, time=(0, 3))
+    assert solver.advance(1).state_end.size == second.size // 2

@@ -319,8 +319,10 @@ TEST(what_cannot_go_on_is_refused)
     expect_refusal(&run, 3, "it had 2 points");
     run_apply(&run, "--sweep rho=20:40:2");
     advance_to(&run, 3);
+    assert_fails(shoal_solver_set_seed(run.solver, 1), SHOAL_ERROR_USAGE, "shoal_solver_set_seed is refused");
+    advance_to(&run, 5);
     run_apply(&run, "--seed 1");
-    expect_refusal(&run, 4, "only states and the values of parameters");
+    expect_refusal(&run, 5, "has reached its end");
     run_apply(&run, "--time 0:5");
     advance_to(&run, 2);
     assert_near(run.results->state_end[0], first, 0);
@@ -336,8 +338,8 @@ TEST(what_cannot_go_on_is_refused)
     run = run_open("vanderpol", DERIVATIVES " --time 0:5 --sweep mu=1:3:3");
     assert_fails(shoal_solver_set_states(run.solver, states, 6), SHOAL_ERROR_USAGE, "with sensitivities");
     advance_to(&run, 1);
-    run_apply(&run, "--sweep mu=2:3:3");
-    expect_refusal(&run, 2, "with sensitivities");
+    assert_fails(shoal_solver_set_value(run.solver, "mu", 2), SHOAL_ERROR_USAGE, "with sensitivities 'mu'");
+    advance_to(&run, 2);
     run_close(&run);
 }
 

@@ -23,13 +23,14 @@ TEST(a_summary_covers_the_saves_so_far)
 
 TEST(reductions_cannot_change_between_windows)
 {
-    const char *changes[] = {"--summary w_gini:min,max,std", "--population w:gini,sum",
-                             "--histogram w=0:1:4"};
+    const char *changes[][2] = {
+        {"summary", "w_gini:min,max,std"}, {"population", "w:gini,sum"}, {"histogram", "w=0:1:4"}};
     for (int i = 0; i < COUNT(changes); i++) {
         Run run = run_open("random_split", ECONOMY "--time 0:12");
         assert_ok(shoal_solver_advance(run.solver, 4, NULL));
-        run_apply(&run, changes[i]);
-        assert_fails(shoal_solver_advance(run.solver, 8, NULL), SHOAL_ERROR_USAGE, "another setting has");
+        assert_fails(shoal_solver_set_option(run.solver, changes[i][0], changes[i][1]), SHOAL_ERROR_USAGE,
+                     "between windows");
+        assert_ok(shoal_solver_advance(run.solver, 8, NULL));
         run_close(&run);
     }
 }

@@ -273,7 +273,7 @@ static void put_settings(const Settings *settings, Text *out)
         CLEAR(network);
     CLEAR(continuation), CLEAR(kept), CLEAR(stops), CLEAR(state_atol), CLEAR(save_times);
     CLEAR(ids), CLEAR(schedule), CLEAR(observations), CLEAR(notices), CLEAR(planned), CLEAR(was_set);
-    CLEAR(files), CLEAR(figure_summaries), CLEAR(restarted), CLEAR(reshaped);
+    CLEAR(files), CLEAR(figure_summaries), CLEAR(restarted), CLEAR(reshaped), CLEAR(under_way);
     if (rest.save_rule != SAVE_COUNT)
         CLEAR(save_count);
     if (rest.save_rule != SAVE_EVERY)
@@ -390,6 +390,52 @@ TEST(every_option_survives_an_archive)
         shoal_solver_free(copy);
         run_close(&run);
     }
+}
+
+TEST(between_windows_no_option_spoils_the_run)
+{
+    const Option *option = NULL;
+    for (int64_t i = 0; (option = option_at(i)); i++) {
+        const char *name = option->about.name;
+        const bool precedes_file = !strcmp(name, "columns") || !strcmp(name, "directed");
+        Run run = precedes_file ? run_open(MODEL, "--time 0:1") : open_with_example(option);
+        const char *example = example_of(option);
+        Text before = {0}, after = {0};
+        Settings *settings = &run.solver->settings;
+        settings->under_way = true;
+        settings->reshaped = false;
+        put_settings(settings, &before);
+        if (shoal_solver_set_option(run.solver, name, example) != SHOAL_OK) {
+            assert_non_null(strstr(shoal_error_message(), "between windows"));
+            assert_non_null(strstr(shoal_error_message(), option->set_switch ? "shoal_solver_set_" : name));
+            put_settings(settings, &after);
+            assert_int_equal(after.length, before.length);
+            assert_memory_equal(after.data, before.data, before.length);
+        }
+        assert_int_equal(settings->under_way, strcmp(name, "time") != 0);
+        assert_false(settings->under_way && settings->reshaped);
+        run_close(&run);
+        text_free(&before);
+        text_free(&after);
+    }
+}
+
+TEST(between_windows_a_state_is_set_another_way_and_a_new_span_frees_the_rest)
+{
+    Run run = run_open("lorenz", "--time 0:1");
+    assert_ok(shoal_solver_set_column(run.solver, "rho", (const double[]){1, 2}, 2));
+    assert_ok(shoal_solver_set_ids(run.solver, (const char *const[]){"a", "b"}, 2));
+    run.solver->settings.under_way = true;
+    assert_fails(shoal_solver_set_value(run.solver, "x", 1), SHOAL_ERROR_USAGE,
+                 "'x' cannot change between windows; shoal_solver_set_states");
+    assert_fails(shoal_solver_unset(run.solver, "x"), SHOAL_ERROR_USAGE, "shoal_solver_set_states");
+    assert_fails(shoal_solver_set_value(run.solver, "t1", 1), SHOAL_ERROR_USAGE, "changing t1");
+    assert_fails(shoal_solver_set_value(run.solver, "rho", 1), SHOAL_ERROR_USAGE, "a table with ids");
+    assert_ok(shoal_solver_set_column(run.solver, "rho", (const double[]){3, 4}, 2));
+    assert_ok(shoal_solver_set_options(run.solver, (const char *const[]){"rtol", "time"},
+                                       (const char *const[]){"1e-3", "0:2"}, 2));
+    assert_near(run.solver->settings.rtol, 1e-3, 0);
+    run_close(&run);
 }
 
 TEST(a_list_is_applied_from_the_general_to_the_particular)
