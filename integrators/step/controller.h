@@ -201,14 +201,6 @@ INLINE Pace pace_of(const Arguments *arguments, const lanes *y, const lanes *slo
     return pace;
 }
 
-/* A series shortens its own first step. But where exponentials or powers can hide a pulse near the start,
- * steps must grow from a short one. */
-#ifdef TAYLOR
-#define SEES_AHEAD (SHOAL_N_EXPONENTIALS + SHOAL_N_POWERS + SHOAL_HOLDS == 0)
-#else
-#define SEES_AHEAD 0
-#endif
-
 /* The time in which the slope would change the state by its own size, shortened as the tolerance demands.
  * Only the span sets bounds, so no unit of time or state is assumed; the controller corrects the guess. */
 INLINE ints first_log_h(const Arguments *arguments, const LaneState *state, Pace pace)
@@ -218,8 +210,6 @@ INLINE ints first_log_h(const Arguments *arguments, const LaneState *state, Pace
     ints guess = splat_int((LOG_OF_ONE >> LEVEL_SHIFT) + LEVEL_OCTAVE) + size - pace.speed -
                  ((size * (int32_t)(64 / CONTROL_ORDER)) >> 6);
     guess = vselect_int(pace.finite, vmin_int(guess, segment - splat_int(5 * LEVEL_OCTAVE)), splat_int(0));
-    if (SEES_AHEAD) /* a share that the model has no reason to repeat */
-        guess = segment - splat_int((int32_t)(2.13 * LEVEL_OCTAVE));
     guess = vmax_int(vmax_int(guess, segment - splat_int((SHOAL_N_WIENER ? 16 : 40) * LEVEL_OCTAVE)),
                      splat_int(16 * LEVEL_OCTAVE));
     return arguments->launch.dt0 > 0 ? splat_int(log_of((real)arguments->launch.dt0)) : guess << LEVEL_SHIFT;

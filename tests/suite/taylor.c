@@ -110,6 +110,20 @@ TEST(vanishing_terms_do_not_lengthen_the_step)
     expect_end(HUMP, "--time 0:3.141592653589793", sqrt(M_PI) * tgamma(15.5) / tgamma(16));
 }
 
+/* From rest, the series of x begins past the order, and its slope is negligible again at any late time. With
+ * c = t^7 / 63, x is the integral of c^2 / (1 + c^4). */
+TEST(the_first_step_does_not_pass_over_a_late_rise)
+{
+    const char *model = scratch_file(
+        "chain.c",
+        "#include <shoal/model.h>\nSHOAL_STATES(x, a, b, c);\n"
+        "void rhs(real t, const State *s, const Params *p, State *d)\n"
+        "{ const real q = s->c * s->c; *d = (State){q / (1 + q * q), 1, s->a * s->a, s->b * s->b}; }\n");
+    Run run = run_model(model, "--method taylor --time 0:50");
+    assert_near(run.results->state_end[0], pow(63, 1.0 / 7) * M_PI / 28 / sin(15 * M_PI / 28), 1e-5);
+    run_close(&run);
+}
+
 TEST(a_function_without_a_series_is_passed)
 {
     expect_end(EMPTY, "--time 0:3 --sweep a=0.7", pow(2, 1.7) / 1.7);
