@@ -10,7 +10,6 @@
 #include "step/controller.h"
 
 #define FINEST_DIP (SHOAL_SINGLE ? (real)0x1p-10 : (real)0x1p-20)
-#define FIRST_GAP (SHOAL_N_WIENER ? 1 : FINEST_DIP) /* short, to give the slopes */
 
 INLINE void begin_events(const Launch *launch, LaneState *state, int l)
 {
@@ -84,18 +83,19 @@ INLINE uint32_t locate_root(const Launch *launch, const LaneState *state, const 
     return 4096 * (far->x - near->x) < width ? abrupt : 0;
 }
 
-/* Whether an event that has the same sign at two probes could pass zero between them: by bending, or by
- * keeping the slope with which it came up to a corner. */
-INLINE int may_dip(const Screening *screening, int l, const real *slopes, const Probe *near, const Probe *far)
+/* Whether an event could pass zero and come back between two probes. A bend can do so where both have the
+ * same sign. Corners can wherever the slope would reach zero, and also hide two more roots before a crossing.
+ */
+INLINE int may_dip(const Screening *screening, int l, const Probe *near, const Probe *far)
 {
     const real width = far->x - near->x;
     int dips = 0;
     EACH_INDEX (e, EVENTS) {
-        const real sag = LANE(screening->bends[e], l) * width * width / 8;
-        const int bends = size_of(near->g[e] - far->g[e]) < 4 * sag &&
-                          (size_of(near->g[e]) < sag || size_of(far->g[e]) < sag);
-        const int heads = fused(slopes[e], width, near->g[e]) * sign_of(near->g[e]) < 0;
-        dips |= sign_of(near->g[e]) == sign_of(far->g[e]) && (bends || heads);
+        const real sag = LANE(screening->bends[e], l) * width * width / 8, a = size_of(near->g[e]),
+                   b = size_of(far->g[e]);
+        const int bends =
+            sign_of(near->g[e]) == sign_of(far->g[e]) && size_of(a - b) < 4 * sag && (a < sag || b < sag);
+        dips |= a > 0 && (bends || a + b < LANE(screening->slopes[e], l) * width);
     }
     return dips && width > FINEST_DIP;
 }
@@ -107,7 +107,7 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
                    Touches *touches)
 {
     const real spacing = 1 / (real)LANE(screening->tests, l);
-    real distance = any_disarmed(state, l) ? REAL_EPSILON : FIRST_GAP, slopes[EVENTS] = {0};
+    real distance = any_disarmed(state, l) ? REAL_EPSILON : spacing;
     Probe near, far;
     probe_step(launch, state, step, l, 0, &near);
     while (near.x < 1 && !LANE(step->cut, l)) {
@@ -116,7 +116,7 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
         EACH_INDEX (e, SHOAL_N_WIENER ? EVENTS : 0)
             x = touches->at[e] < x ? touches->at[e] : x;
         probe_step(launch, state, step, l, x, &far);
-        if (may_dip(screening, l, slopes, &near, &far)) {
+        if (may_dip(screening, l, &near, &far)) {
             distance /= 2;
             continue;
         }
@@ -129,7 +129,6 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
                 touching || has_crossed(state, l, e, far.g[e]) ? -LANE(state->events.sides[e], l) : 0;
             touches->at[e] = touching ? NO_TOUCH : touches->at[e];
             touched |= touching;
-            slopes[e] = left || SHOAL_N_WIENER ? 0 : (far.g[e] - near.g[e]) / (far.x - near.x);
             fired |= crossed[e] != 0;
         }
         if (follow_sides(state, l, far.g, distance >= FINEST_DIP)) {
@@ -143,7 +142,6 @@ INLINE void search(const Launch *launch, LaneState *state, Step *step, int l, co
         }
         distance = fired                    ? REAL_EPSILON
                    : any_disarmed(state, l) ? 4 * distance
-                   : near.x == 0            ? spacing
                    : distance < FINEST_DIP  ? FINEST_DIP
                                             : 2 * distance;
         near = far;
@@ -185,7 +183,7 @@ INLINE void locate_events(const Arguments *arguments, LaneState *state, Step *st
     Screening screening;
     screening.tests = splat_int(SIGN_TESTS);
     EACH_INDEX (e, EVENTS)
-        screening.bends[e] = splat(0);
+        screening.bends[e] = screening.slopes[e] = splat(0);
     const mask suspects = SHOAL_N_WIENER ? stepped : screen(launch, state, step, stepped, &screening);
     EACH_LANE_IN (l, suspects) {
         Touches touches;

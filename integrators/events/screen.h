@@ -48,16 +48,18 @@ INLINE mask may_hold_event(const Launch *launch, const LaneState *state, const S
 /* How a lane's step is to be searched. */
 typedef struct Screening {
     ints tests;
-    lanes bends[EVENTS]; /* twice the largest second derivative by the fraction of the step that the samples
-                            show */
+    lanes bends[EVENTS];  /* twice the largest second derivative by the fraction of the step that the samples
+                             show */
+    lanes slopes[EVENTS]; /* twice their largest slope, if they show a corner, as a distance has; else 0 */
 } Screening;
 
-INLINE lanes bend_of(const lanes *g)
+INLINE lanes bend_of(const lanes *g, lanes *steepest)
 {
-    lanes bend = splat(0), last = splat(0);
+    lanes bend = splat(0), last = *steepest = splat(0);
     EACH_INDEX (j, SCREEN_POINTS - 1) {
         const lanes slope = (g[j + 1] - g[j]) * splat((real)(1 / (screen_at[j + 1] - screen_at[j])));
         bend = j == 0 ? bend : vmax(abs_lanes(slope - last), bend);
+        *steepest = vmax(abs_lanes(slope), *steepest);
         last = slope;
     }
     return bend * splat(2 * SCREEN_POINTS);
@@ -92,10 +94,25 @@ INLINE mask is_rough(const lanes *g, lanes rounding)
     return bent & near_zero & (roughness > splat(4) * rounding);
 }
 
+/* The line through samples j and j + 1, at x. */
+INLINE lanes secant_at(const lanes *g, int j, double x)
+{
+    return fma_lanes(g[j + 1] - g[j], splat((real)((x - screen_at[j]) / (screen_at[j + 1] - screen_at[j]))),
+                     g[j]);
+}
+
+/* A corner near an end of the step leaves the samples smooth. They then head for zero, which the end is not.
+ */
+INLINE mask turns_near_end(const lanes *g, lanes side)
+{
+    return (secant_at(g, 0, 0) * side < splat(0)) | ((secant_at(g, SCREEN_POINTS - 3, 1) * side < splat(0)) &
+                                                     (g[SCREEN_POINTS - 1] * side > splat(0)));
+}
+
 /* Samples the last `part` of each step. Adds to `suspect` the lanes in which an event is disarmed, shows
  * its other side or could dip to it between samples, and returns those in which one is rough. */
 INLINE mask sample_events(const Launch *launch, const LaneState *state, const Step *step, real part,
-                          mask *suspect, lanes *bends)
+                          mask *suspect, Screening *found)
 {
     lanes samples[EVENTS][SCREEN_POINTS];
     EACH_INDEX (j, SCREEN_POINTS) {
@@ -108,15 +125,16 @@ INLINE mask sample_events(const Launch *launch, const LaneState *state, const St
     }
     mask rough = all_or_none(0);
     EACH_INDEX (e, EVENTS) {
-        bends[e] = bend_of(samples[e]);
+        const lanes *g = samples[e], side = state->events.sides[e];
+        lanes steepest;
+        found->bends[e] = bend_of(g, &steepest);
         EACH_INDEX (j, SCREEN_POINTS)
-            *suspect |= invert(samples[e][j] * state->events.sides[e] > bends[e] * splat((real)0x1p-6));
-        /* A corner before the first sample shows only in the slope after it. */
-        const real back = (real)(screen_at[0] / (screen_at[1] - screen_at[0]));
-        *suspect |=
-            fma_lanes(samples[e][0] - samples[e][1], splat(back), samples[e][0]) * state->events.sides[e] <
-            splat(0);
-        rough |= is_rough(samples[e], vmax(state->events.bands[e], splat(0)));
+            *suspect |= invert(g[j] * side > found->bends[e] * splat((real)0x1p-6));
+        const mask at_ends = turns_near_end(g, side);
+        const mask own = is_rough(g, vmax(state->events.bands[e], splat(0)));
+        found->slopes[e] = vselect(own | at_ends, steepest + steepest, splat(0));
+        *suspect |= at_ends;
+        rough |= own;
     }
     return rough;
 }
@@ -135,19 +153,25 @@ INLINE mask screen(const Launch *launch, const LaneState *state, const Step *ste
         if (!any_lane(rough))
             break;
         mask seen = all_or_none(0);
-        lanes bends[EVENTS];
+        Screening found;
         const mask sampled = rough;
-        rough &= sample_events(launch, state, step, part, &seen, bends);
+        rough &= sample_events(launch, state, step, part, &seen, &found);
         suspect |= rough | (seen & sampled);
-        EACH_INDEX (e, EVENTS)
-            screening->bends[e] = vselect(sampled, bends[e] * splat(1 / (part * part)), screening->bends[e]);
+        EACH_INDEX (e, EVENTS) {
+            screening->bends[e] =
+                vselect(sampled, found.bends[e] * splat(1 / (part * part)), screening->bends[e]);
+            screening->slopes[e] = vselect(
+                sampled, vmax(found.slopes[e] * splat(1 / part), screening->slopes[e]), screening->slopes[e]);
+        }
         screening->tests =
             vselect_int(rough, splat_int(halvings < MAX_HALVINGS ? 2 * SIGN_TESTS << halvings : SIGN_TESTS),
                         screening->tests);
         part *= (real)0.5;
     }
-    EACH_INDEX (e, EVENTS)
+    EACH_INDEX (e, EVENTS) {
         screening->bends[e] = vselect(rough, splat(0), screening->bends[e]);
+        screening->slopes[e] = vselect(rough, splat(0), screening->slopes[e]);
+    }
     return stepped & suspect;
 }
 

@@ -228,12 +228,14 @@ TEST(a_long_step_meets_small_bodies)
                             "y=uniform:-1.5:1.5 --record circle:1 --record square:1",
                             ways[m], FLIGHTS);
         const int64_t *circles = run_array(&run, "/events/circle/count"),
-                      *squares = run_array(&run, "/events/square/count");
+                      *squares = run_array(&run, "/events/square/count"),
+                      *pairs = run_array(&run, "/events/pair/count");
         const double *times = run_array(&run, "/events/circle/time");
         for (int64_t i = 0; i < FLIGHTS; i++) {
             const double y = run.results->state_end[2 * i + 1], x0 = run.results->state_end[2 * i] - 3000;
             assert_int_equal(circles[i], fabs(y) < 1 ? 2 : 0);
             assert_int_equal(squares[i], circles[i]);
+            assert_int_equal(pairs[i], 2 * circles[i]);
             if (circles[i])
                 assert_near(times[i], -x0 - sqrt(1 - y * y), 1e-6);
         }
