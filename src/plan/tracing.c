@@ -1,6 +1,7 @@
 /* Decides whether a run uses the model's graph, or calls its compiled functions. */
 #include "plan/tracing.h"
 
+#include "graph/bounds.h"
 #include "graph/tangents.h"
 #include "plan/methods.h"
 #include "plan/stages.h"
@@ -72,7 +73,46 @@ static shoal_code check_sensitivities(const Plan *plan, const Trace *trace)
     return SHOAL_OK;
 }
 
-static shoal_code trace_coupled(Plan *plan)
+/* The first condition of `couple` on the time that belongs to a link, and to neither of its agents; or 0. */
+static NodeId find_link_switch(const Trace *trace, int64_t params)
+{
+    enum { TIME = 1, STATE = 2, RECEIVER = 4, SOURCE = 8, LINK = RECEIVER | SOURCE };
+    const Graph *graph = &trace->graph;
+    const TracedHook *couple = &trace->hooks[TRACED_COUPLE];
+    int32_t *uses = count_uses(graph, (Roots){(NodeId *)couple->outputs, couple->count});
+    int *reads = calloc((size_t)graph->count, sizeof *reads);
+    NodeId found = 0;
+    for (NodeId id = 0; uses && reads && !found && id < graph->count; id++) {
+        const Node *node = &graph->nodes[id];
+        reads[id] = node->op == OP_TIME    ? TIME
+                    : node->op == OP_STATE ? STATE
+                    : node->op == OP_NOISE ? LINK
+                                           : 0;
+        if (node->op == OP_PARAM)
+            reads[id] = node->index < params ? RECEIVER : SOURCE;
+        for (int i = 0; i < node_arity(node); i++)
+            reads[id] |= reads[node->in[i]];
+        found = uses[id] > 0 && is_decision(node) && reads[id] == (TIME | LINK) ? id : 0;
+    }
+    free(uses);
+    free(reads);
+    return found;
+}
+
+static void note_link_switch(const Plan *plan, Text *notices)
+{
+    const Settings *settings = plan->settings;
+    const NodeId id = find_link_switch(plan->trace, shoal_model_count(settings->model, SHOAL_PARAM));
+    const Location at = plan->trace->graph.nodes[id].location;
+    if (id && settings->dt == 0 && settings->dt_max == 0 && settings->stops.count == 0)
+        text_printf(
+            notices,
+            "%s:%d: this condition on the time reads the weight, or both agents, so its switches are not "
+            "located and a step can pass over a pulse; give --stops or --dt-max\n",
+            location_file(settings->model, at), (int)at.line);
+}
+
+static shoal_code trace_coupled(Plan *plan, Text *notices)
 {
     const Settings *settings = plan->settings;
     if (settings->opaque)
@@ -81,6 +121,7 @@ static shoal_code trace_coupled(Plan *plan)
     if (coupling_obstacle(plan->trace))
         return REFUSE("coupled agents are integrated from the model's graph; that is prevented by %s",
                       coupling_obstacle(plan->trace));
+    note_link_switch(plan, notices);
     return SHOAL_OK;
 }
 
@@ -90,7 +131,7 @@ shoal_code plan_trace(Plan *plan, Text *notices)
     const shoal_method *method = plan->view.method;
     const Trace *trace = NULL;
     if (plan_is_coupled(plan))
-        return trace_coupled(plan);
+        return trace_coupled(plan, notices);
     if (method && !settings->opaque)
         TRY((settings->sensitivity_count ? whole_trace_of : trace_of)(settings->model, settings->precision,
                                                                       &trace));

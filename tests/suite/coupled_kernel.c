@@ -243,6 +243,33 @@ TEST(a_switch_of_one_agent_ends_a_step_of_all)
     run_close(&run);
 }
 
+TEST(a_switch_of_a_link_gets_a_notice)
+{
+    const char *model = scratch_file(
+        "trip.c",
+        "#include <shoal/model.h>\nSHOAL_STATES(y);\nSHOAL_PARAMS(onset, flow);\nSHOAL_COUPLING(flow);\n"
+        "void couple(real t, const State *a, const State *b, const Params *pa, const Params *pb, real w, "
+        "Coupling *c)\n"
+        "{ c->flow = t > ONSET; }\n"
+        "void rhs(real t, const State *s, const Params *p, State *d) { d->y = p->flow; }\n");
+    static const struct {
+        const char *options;
+        bool noticed;
+    } cases[] = {{"w", true},
+                 {"pa->onset+pb->onset", true},
+                 {"w --dt-max 0.1", false},
+                 {"pb->onset", false},
+                 {"w*a->y", false}};
+    for (int i = 0; i < COUNT(cases); i++) {
+        Run run = run_open(model, "--time 0:1 --network ring:4:2 -D ONSET=%s", cases[i].options);
+        const shoal_plan *plan = NULL;
+        assert_ok(shoal_solver_plan(run.solver, &plan));
+        assert_int_equal(strstr(shoal_solver_take_notices(run.solver), "trip.c:6: this condition") != NULL,
+                         cases[i].noticed);
+        run_close(&run);
+    }
+}
+
 TEST(one_agent_that_blows_up_ends_its_realisation_alone)
 {
     const char *model = scratch_file(
