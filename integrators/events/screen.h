@@ -101,12 +101,14 @@ INLINE lanes secant_at(const lanes *g, int j, double x)
                      g[j]);
 }
 
-/* A corner near an end of the step leaves the samples smooth. They then head for zero, which the end is not.
+/* A corner near an end of the step leaves the samples smooth. But their line then passes zero on the way to
+ * that end.
  */
 INLINE mask turns_near_end(const lanes *g, lanes side)
 {
-    return (secant_at(g, 0, 0) * side < splat(0)) | ((secant_at(g, SCREEN_POINTS - 3, 1) * side < splat(0)) &
-                                                     (g[SCREEN_POINTS - 1] * side > splat(0)));
+    const mask early = secant_at(g, 0, 0) * side < splat(0),
+               late = secant_at(g, SCREEN_POINTS - 3, 1) * side < splat(0);
+    return early | (late & (g[SCREEN_POINTS - 1] * side > splat(0)));
 }
 
 /* Samples the last `part` of each step. Adds to `suspect` the lanes in which an event is disarmed, shows
