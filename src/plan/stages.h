@@ -19,6 +19,8 @@ shoal_code plan_rows(Plan *plan, Text *notices); /* a part of plan_timeline */
 shoal_code plan_saves(Plan *plan);
 shoal_code plan_fields(Plan *plan);
 void plan_note_initial_values(const Plan *plan, Text *notices);
+void plan_note_timetables(const Plan *plan, Text *notices);
+void plan_note_link_switch(const Plan *plan, Text *notices);
 shoal_code plan_probe_model(const Plan *plan);
 
 /* The least and the greatest value that an input can take. */

@@ -1,63 +1,16 @@
 /* Decides whether a run uses the model's graph, or calls its compiled functions. */
 #include "plan/tracing.h"
 
-#include "graph/bounds.h"
 #include "graph/tangents.h"
 #include "plan/methods.h"
 #include "plan/stages.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A forced run repeats `prepare` at every stage, so that must trace too. */
 static const char *find_obstacle(const Trace *trace, bool forced)
 {
     return forced && !trace_obstacle(trace) ? trace->hooks[TRACED_PREPARE].obstacle : trace_obstacle(trace);
-}
-
-/* Whether the nodes in use test something that depends on the time for equality. */
-static bool tests_for_tie(const Graph *graph, const int32_t *uses)
-{
-    bool *timed = calloc((size_t)graph->count, sizeof *timed), found = false;
-    for (NodeId id = 0; timed && id < graph->count; id++) {
-        const Node *node = &graph->nodes[id];
-        timed[id] = node->op == OP_TIME || timed[node->in[0]] || timed[node->in[1]] || timed[node->in[2]];
-        found |= uses[id] > 0 && timed[id] && node->op == OP_EQUAL;
-    }
-    free(timed);
-    return found;
-}
-
-/* Whether an event reads the time and a counter, and no state that moves: a timetable. Such a list stops
- * where the function starts at 0. One that tests for that, as imported SBML does, has chosen what happens
- * then. */
-static bool is_timetable(const Trace *trace, NodeId event)
-{
-    const Graph *graph = &trace->graph;
-    int32_t *uses = count_uses(graph, (Roots){&event, 1});
-    bool timed = false, counted = false, moving = false;
-    for (NodeId id = 0; uses && id < graph->count; id++) {
-        const Node *node = &graph->nodes[id];
-        timed |= uses[id] > 0 && node->op == OP_TIME;
-        if (uses[id] > 0 && node->op == OP_STATE)
-            *(graph_is_constant(graph, trace->hooks[TRACED_RHS].outputs[node->index], 0) ? &counted
-                                                                                         : &moving) = true;
-    }
-    const bool found = timed && counted && !moving && !tests_for_tie(graph, uses);
-    free(uses);
-    return found;
-}
-
-static void note_timetables(const Plan *plan, Text *notices)
-{
-    const TracedHook *events = &plan->trace->hooks[TRACED_EVENTS];
-    for (int32_t e = 0; !events->obstacle && e < events->count; e++)
-        if (is_timetable(plan->trace, events->outputs[e]))
-            text_printf(
-                notices,
-                "the event %s follows a list of times; one at T0, or two at the same time, stops that list, "
-                "which --schedule would not\n",
-                shoal_model_label(plan->view.model, SHOAL_EVENT, e));
 }
 
 static shoal_code check_sensitivities(const Plan *plan, const Trace *trace)
@@ -73,45 +26,6 @@ static shoal_code check_sensitivities(const Plan *plan, const Trace *trace)
     return SHOAL_OK;
 }
 
-/* The first condition of `couple` on the time that belongs to a link, and to neither of its agents; or 0. */
-static NodeId find_link_switch(const Trace *trace, int64_t params)
-{
-    enum { TIME = 1, STATE = 2, RECEIVER = 4, SOURCE = 8, LINK = RECEIVER | SOURCE };
-    const Graph *graph = &trace->graph;
-    const TracedHook *couple = &trace->hooks[TRACED_COUPLE];
-    int32_t *uses = count_uses(graph, (Roots){(NodeId *)couple->outputs, couple->count});
-    int *reads = calloc((size_t)graph->count, sizeof *reads);
-    NodeId found = 0;
-    for (NodeId id = 0; uses && reads && !found && id < graph->count; id++) {
-        const Node *node = &graph->nodes[id];
-        reads[id] = node->op == OP_TIME    ? TIME
-                    : node->op == OP_STATE ? STATE
-                    : node->op == OP_NOISE ? LINK
-                                           : 0;
-        if (node->op == OP_PARAM)
-            reads[id] = node->index < params ? RECEIVER : SOURCE;
-        for (int i = 0; i < node_arity(node); i++)
-            reads[id] |= reads[node->in[i]];
-        found = uses[id] > 0 && is_decision(node) && reads[id] == (TIME | LINK) ? id : 0;
-    }
-    free(uses);
-    free(reads);
-    return found;
-}
-
-static void note_link_switch(const Plan *plan, Text *notices)
-{
-    const Settings *settings = plan->settings;
-    const NodeId id = find_link_switch(plan->trace, shoal_model_count(settings->model, SHOAL_PARAM));
-    const Location at = plan->trace->graph.nodes[id].location;
-    if (id && settings->dt == 0 && settings->dt_max == 0 && settings->stops.count == 0)
-        text_printf(
-            notices,
-            "%s:%d: this condition on the time reads the weight, or both agents, so its switches are not "
-            "located and a step can pass over a pulse; give --stops or --dt-max\n",
-            location_file(settings->model, at), (int)at.line);
-}
-
 static shoal_code trace_coupled(Plan *plan, Text *notices)
 {
     const Settings *settings = plan->settings;
@@ -121,7 +35,7 @@ static shoal_code trace_coupled(Plan *plan, Text *notices)
     if (coupling_obstacle(plan->trace))
         return REFUSE("coupled agents are integrated from the model's graph; that is prevented by %s",
                       coupling_obstacle(plan->trace));
-    note_link_switch(plan, notices);
+    plan_note_link_switch(plan, notices);
     return SHOAL_OK;
 }
 
@@ -150,7 +64,7 @@ shoal_code plan_trace(Plan *plan, Text *notices)
     if (settings->sensitivity_count)
         TRY(check_sensitivities(plan, trace));
     if (plan->trace)
-        note_timetables(plan, notices);
+        plan_note_timetables(plan, notices);
     if (obstacle)
         text_printf(notices, "the model runs opaque, which is slower: %s\n", obstacle);
     return SHOAL_OK;
